@@ -123,7 +123,7 @@ void ReportSkipped(const Task &task) {
        llvm::enumerate(llvm::make_second_range(task.skipped))) {
     total += skipped.count;
     if (index < kShown)
-      list += formatv("  {0} x {1}\n", skipped.count, *skipped.cause);
+      list += formatv("  {0} x {1}\n", skipped.count, skipped.instruction);
     else if (index == kShown)
       list += formatv("  and {0} more places\n", task.skipped.size() - kShown);
   }

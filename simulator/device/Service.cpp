@@ -116,6 +116,19 @@ Expected<Service::Answer> Service::DoNow(const Call &call,
     if (auto range = m_memory.FindRange(call.address))
       return Answer{{.value = range->address, .size = range->size}};
     return Fail("{0:x} is not in device memory", call.address);
+  case Command::MarkNotComputed:
+  case Command::FindNotComputed: {
+    const uint8_t *bytes = m_memory.Locate(call.address, call.size);
+    if (!bytes)
+      return Fail("the {0} bytes at {1:x} are not in device memory", call.size,
+                  call.address);
+    NotComputed &not_computed = m_memory.not_computed;
+    if (call.command == Command::MarkNotComputed)
+      not_computed.Set(bytes, call.size,
+                       not_computed.MakeCause(Printable(payload)));
+    NotComputed::Run run = not_computed.FindRun(bytes, call.size);
+    return Answer{{.value = run.offset, .size = run.size}};
+  }
   case Command::FindSyncArea:
     if (!m_sync_area)
       if (Error error =

@@ -136,7 +136,7 @@ Error Service::Transfer(const Call &call, llvm::StringRef caller) {
     if (Cause cause = not_computed.Find(bytes, call.size))
       return Fail(
           "the {0} bytes at {1:x} are not all computed, so they are not "
-          "handed out: the simulator does not model {2}",
+          "handed out: {2}",
           call.size, call.address, *cause);
 
   if (call.command == Command::Fill) {

@@ -48,6 +48,7 @@ struct Task {
   std::optional<std::pair<CoreState, uint16_t>> stepped;
   std::optional<Failure> failure;
   struct Skipped {
+    std::string instruction;
     Cause cause;
     uint64_t count;
   };

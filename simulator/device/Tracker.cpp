@@ -38,8 +38,7 @@ bool Tracker::Require(std::initializer_list<uint8_t> numbers,
     if (Cause cause = m_registers[number]) {
       m_core.Raise(
           CoreFault::NotModelled, {},
-          llvm::formatv("{0} depends on a value that was not computed: "
-                        "the simulator does not model {1}",
+          llvm::formatv("{0} depends on a value that was not computed: {1}",
                         what, *cause));
       return false;
     }
@@ -103,8 +102,11 @@ Cause Tracker::Skip() {
   Program &program = m_core.GetProgram();
   uint64_t pc = m_core.GetScalar().pc;
   auto [skipped, is_new] = m_core.GetTask().skipped.try_emplace(pc);
-  if (is_new)
-    skipped->second.cause = m_memory.MakeCause(program.Describe(pc));
+  if (is_new) {
+    skipped->second.instruction = program.Describe(pc);
+    skipped->second.cause = m_memory.MakeCause("the simulator does not model " +
+                                               skipped->second.instruction);
+  }
   ++skipped->second.count;
   return skipped->second.cause;
 }

@@ -34,28 +34,30 @@ enum class Command : uint32_t {
   // Done at once.
   Hello, ///< Replies with the debug endpoint.
 
-  Allocate,     ///< size, address (0: any) -> address
-  Reserve,      ///< size, address (0: any) -> address
-  Free,         ///< address
-  FindRange,    ///< address -> its allocation's address and size
-  FindSyncArea, ///< -> the address that mix kernels synchronise through
-  Protect,      ///< address, value (whether it is read-only)
-  CreatePages,  ///< size -> handle
-  DestroyPages, ///< value (the handle)
-  Map,          ///< address, size, value (the handle), offset
-  Unmap,        ///< address
-  Export,       ///< address -> a key
-  Import,       ///< a key -> address
-  Load,         ///< offset, size -> the image's address and size
-  Unload,       ///< address
-  FindKernel,   ///< address, and a name or else value (a key) -> Kernel
-  CountCores,   ///< value (whether of the vector kind) -> value
-  SetTimeout,   ///< value (milliseconds)
-  IsIdle,       ///< stream -> whether nothing is queued
-  IsReached,    ///< value (a mark) -> whether its stream has passed it
-  EndChecks,    ///< Reports leaks -> the number of findings
-  TakeFailure,  ///< stream -> its first error and log, and whether a core was
-                ///< dumped
+  Allocate,        ///< size, address (0: any) -> address
+  Reserve,         ///< size, address (0: any) -> address
+  Free,            ///< address
+  FindRange,       ///< address -> its allocation's address and size
+  MarkNotComputed, ///< address, size, and the cause as a clause
+  FindNotComputed, ///< address, size -> the first such run's offset and size
+  FindSyncArea,    ///< -> the address that mix kernels synchronise through
+  Protect,         ///< address, value (whether it is read-only)
+  CreatePages,     ///< size -> handle
+  DestroyPages,    ///< value (the handle)
+  Map,             ///< address, size, value (the handle), offset
+  Unmap,           ///< address
+  Export,          ///< address -> a key
+  Import,          ///< a key -> address
+  Load,            ///< offset, size -> the image's address and size
+  Unload,          ///< address
+  FindKernel,      ///< address, and a name or else value (a key) -> Kernel
+  CountCores,      ///< value (whether of the vector kind) -> value
+  SetTimeout,      ///< value (milliseconds)
+  IsIdle,          ///< stream -> whether nothing is queued
+  IsReached,       ///< value (a mark) -> whether its stream has passed it
+  EndChecks,       ///< Reports leaks -> the number of findings
+  TakeFailure, ///< stream -> its first error and log, and whether a core was
+               ///< dumped
 
   // Queued on `stream`, or on a queue of its own if that is kNoStream.
   Write,  ///< size bytes from the host file's offset to address

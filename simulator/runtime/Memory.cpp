@@ -309,3 +309,25 @@ rtError_t msdebugSimulatorAllocateAt(void *address, size_t size) {
                               .size = size})
                  : RefuseNull();
 }
+
+rtError_t msdebugSimulatorMarkNotComputed(void *address, size_t size,
+                                          const char *why) {
+  return why ? AskDevice({.command = Command::MarkNotComputed,
+                          .address = ToAddress(address),
+                          .size = size},
+                         nullptr, why)
+             : RefuseNull();
+}
+
+rtError_t msdebugSimulatorFindNotComputed(const void *address, size_t size,
+                                          size_t *offset, size_t *length) {
+  Device *device = GetCurrentDevice();
+  if (!device || !offset || !length)
+    return device ? RefuseNull() : RefuseNoDevice();
+  Answer run = device->link->Ask({.command = Command::FindNotComputed,
+                                  .address = ToAddress(address),
+                                  .size = size});
+  *offset = run.value;
+  *length = run.size;
+  return Check(run);
+}

@@ -3,8 +3,8 @@
 
 #include "simulator/device/Access.h"
 #include "simulator/device/CrossFlags.h"
+#include "simulator/device/RangeMap.h"
 #include "simulator/device/check/Findings.h"
-#include "simulator/device/check/RangeMap.h"
 
 namespace ascend::simulator {
 

@@ -1,9 +1,9 @@
 // The checks on one core's local memories, for the length of one block.
 #pragma once
 
+#include "simulator/device/RangeMap.h"
 #include "simulator/device/check/Findings.h"
 #include "simulator/device/check/PipeOrder.h"
-#include "simulator/device/check/RangeMap.h"
 
 namespace ascend::simulator {
 

@@ -89,6 +89,13 @@ rtError_t rtKernelLaunchWithHandleV2(void *hdl, uint64_t tilingKey,
 
 /* The simulator's own: as aclrtMalloc, but at this address. */
 rtError_t msdebugSimulatorAllocateAt(void *address, size_t size);
+/* Until they are written, the bytes hold no value. `why` ends each message
+ * about them, as in "not computed: the core file lacks it". */
+rtError_t msdebugSimulatorMarkNotComputed(void *address, size_t size,
+                                          const char *why);
+/* The first run of such bytes in a range; its length is 0 if there is none. */
+rtError_t msdebugSimulatorFindNotComputed(const void *address, size_t size,
+                                          size_t *offset, size_t *length);
 
 #pragma GCC visibility pop
 // NOLINTEND

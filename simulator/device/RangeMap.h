@@ -15,6 +15,13 @@ public:
   RangeMap() = default;
   RangeMap(const RangeMap &) = delete;
 
+  bool IsUniform() const { return m_runs.size() == 1; }
+  /// The value at an address, and where its run ends.
+  std::pair<Value, uint64_t> Get(uint64_t address) const {
+    const Run &run = *Find(address);
+    return {run.value, run.end};
+  }
+
   /// Calls `visit(start, end, value)` for each run within a range.
   template <typename Visit>
   void ForEach(uint64_t start, uint64_t end, Visit visit) const {
