@@ -4,7 +4,9 @@
 import argparse
 import sys
 
-from buildtools import bench, clients, example, fuzz, lint, lldb, package, packages, project
+from buildtools import (
+    bench, clients, example, fuzz, lint, lldb, package, packages, project, sanitize,
+)
 from buildtools.machine import DEBIAN_NAMES, NATIVE, Machine
 from buildtools.steps import BuildError
 
@@ -14,6 +16,7 @@ ACTIONS = {
     "lint": "run the linters",
     "bench": "run the benchmarks beside their peers",
     "package": "write an installer and an archive into output/",
+    "sanitize": "run the unit tests under the sanitizers",
     "fuzz": "fuzz each parser under the sanitizers",
     "local": "install and download nothing",
 }
@@ -53,7 +56,7 @@ def main() -> int:
         if may_fetch:
             packages.install_missing()
         lldb.provide(may_fetch, arguments.lldb_source)
-        project.build(arguments.target, with_tests="test" in words)
+        project.build(arguments.target, with_tests="test" in words or "sanitize" in words)
         if "test" in words:
             if may_fetch:
                 clients.provide()
@@ -67,6 +70,8 @@ def main() -> int:
             if not machine.is_native:
                 package.cross_build(machine, may_fetch, arguments.lldb_source)
             package.make(machine)
+        if "sanitize" in words:
+            sanitize.check(only, may_fetch)
         if "fuzz" in words:
             fuzz.explore(only, arguments.fuzz_seconds, may_fetch)
         if "example" in words:

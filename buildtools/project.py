@@ -1,5 +1,7 @@
 """Build and test msdebug itself, through CMake."""
 
+from pathlib import Path
+
 from .machine import NATIVE, Machine
 from .steps import BUILD, JOBS, LLVM, ROOT, announce, run
 
@@ -13,7 +15,7 @@ def build(targets: list[str], with_tests: bool, machine: Machine = NATIVE) -> No
     run("ninja", "-C", machine.build, "-j", JOBS, *targets)
 
 
-def test(only: str) -> None:
+def test(only: str, folder: Path = BUILD / "test") -> None:
     announce("Running the tests")
     run(LLVM / "bin" / "lit", "--succinct", "--verbose", "--show-unsupported", "--show-skipped",
-        "--timeout", "300", "--workers", JOBS, "--filter", only or ".", BUILD / "test")
+        "--timeout", "300", "--workers", JOBS, "--filter", only or ".", folder)

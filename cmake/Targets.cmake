@@ -54,5 +54,5 @@ function(ascend_unit_test subject)
   ascend_use_precompiled(${subject}Tests test-headers)
   set_target_properties(${subject}Tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
-  add_dependencies(test-programs ${subject}Tests)
+  add_dependencies(unit-tests ${subject}Tests)
 endfunction()

@@ -1,7 +1,7 @@
-# With LIBFUZZER, which `build.py fuzz` sets, this explores. Otherwise it only replays inputs.
+# In the build of `build.py fuzz` this explores. Otherwise it only replays inputs.
 file(GLOB targets CONFIGURE_DEPENDS *Targets.cpp)
 add_executable(fuzz Target.cpp ${targets} ${PROJECT_SOURCE_DIR}/msdebug-mi/protocol/Request.cpp)
-if(LIBFUZZER)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES fuzzer-no-link)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 else()
   target_sources(fuzz PRIVATE Replay.cpp)

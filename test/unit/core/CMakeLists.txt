@@ -2,5 +2,4 @@ ascend_unit_test(Core
   DamageTest.cpp FixtureTest.cpp KernelSearchTest.cpp ReportTest.cpp WriterTest.cpp
   LINK ascend-report)
 target_compile_definitions(CoreTests PRIVATE
-  CORES="${PROJECT_BINARY_DIR}/test/cores" ANSWERS="${PROJECT_SOURCE_DIR}/test/Inputs/cores")
-add_dependencies(CoreTests test-cores)
+  CORES="${PLAIN_BUILD}/test/cores" ANSWERS="${PROJECT_SOURCE_DIR}/test/Inputs/cores")
