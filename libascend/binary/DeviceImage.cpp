@@ -52,7 +52,7 @@ struct DeviceImage::State {
   std::string name;
   ElfFile elf;
   ImageTarget target;
-  Layout layout;
+  SectionLayout layout;
   SymbolIndex index;
 
   std::once_flag hash_once, link_once, positions_once;
@@ -73,7 +73,7 @@ Expected<DeviceImage> DeviceImage::Create(SharedBytes elf, std::string name) {
   if (kind.type == llvm::ELF::ET_CORE)
     return FailIn(name, Fail("this is a core file, not a kernel; open it with "
                              "'msdebug --core'"));
-  state->layout = Layout::Of(state->elf);
+  state->layout = SectionLayout::Of(state->elf);
   if (Error error = SymbolIndex::Read(state->elf, state->layout.addresses)
                         .moveInto(state->index))
     return FailIn(name, std::move(error));
@@ -205,7 +205,7 @@ Expected<std::vector<CodeSection>> DeviceImage::GetCode() const {
   Expected<ArrayRef<uint8_t>> image = GetLoadImage();
   if (!image)
     return image.takeError();
-  const Layout &layout = m_state->layout;
+  const SectionLayout &layout = m_state->layout;
   std::vector<CodeSection> code;
   for (auto [section, address] :
        llvm::zip(m_state->elf.GetSections(), layout.addresses))

@@ -90,7 +90,7 @@ bool Apply(RelocationType type, uint8_t *bytes, uint64_t value,
 
 class Linker {
 public:
-  Linker(const ElfFile &elf, const Layout &layout,
+  Linker(const ElfFile &elf, const SectionLayout &layout,
          std::vector<ElfSymbol> symbols)
       : m_elf(elf), m_layout(layout), m_symbols(std::move(symbols)) {
     m_file.bytes = elf.GetBytes().vec();
@@ -223,15 +223,15 @@ private:
   }
 
   const ElfFile &m_elf;
-  const Layout &m_layout;
+  const SectionLayout &m_layout;
   const std::vector<ElfSymbol> m_symbols;
   LinkedFile m_file;
 };
 
 } // namespace
 
-Layout Layout::Of(const ElfFile &elf) {
-  Layout layout;
+SectionLayout SectionLayout::Of(const ElfFile &elf) {
+  SectionLayout layout;
   uint64_t begin = UINT64_MAX, end = 0;
   for (const ElfSection &section : elf.GetSections())
     if (section.IsLoaded()) {
@@ -260,7 +260,7 @@ Layout Layout::Of(const ElfFile &elf) {
   return layout;
 }
 
-Expected<LinkedFile> Link(const ElfFile &elf, const Layout &layout) {
+Expected<LinkedFile> Link(const ElfFile &elf, const SectionLayout &layout) {
   Expected<std::vector<ElfSymbol>> symbols = elf.ReadSymbols();
   if (!symbols)
     return symbols.takeError();

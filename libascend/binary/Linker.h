@@ -10,8 +10,8 @@
 
 namespace ascend {
 
-struct Layout {
-  static Layout Of(const ElfFile &elf);
+struct SectionLayout {
+  static SectionLayout Of(const ElfFile &elf);
 
   /// The part of the file that the runtime copies to the device.
   uint64_t load_offset = 0, load_size = 0;
@@ -28,6 +28,6 @@ struct LinkedFile {
   std::vector<uint64_t> unresolved;
 };
 
-Expected<LinkedFile> Link(const ElfFile &elf, const Layout &layout);
+Expected<LinkedFile> Link(const ElfFile &elf, const SectionLayout &layout);
 
 } // namespace ascend

@@ -8,8 +8,4 @@ namespace ascend {
 /// Sets the blame and the next steps, from the verdict's kind and groups.
 void Advise(const Failure &failure, Verdict &verdict);
 
-/// A sentence for each way in which words of the argument block stand where
-/// pointers do, and cannot be device addresses.
-std::vector<std::string> FindSuspectArguments(const Failure &failure);
-
 } // namespace ascend

@@ -297,11 +297,11 @@ Expected<std::vector<Failure>> ExamineCoreFile(StringRef path,
   if (files.empty())
     found = SearchForKernel(**core);
 
-  auto failures = Examine(**core, [&](uint64_t) -> std::optional<LoadedKernel> {
+  auto failures = Examine(**core, [&](uint64_t) -> std::optional<PlacedKernel> {
     std::optional<llvm::AddressRange> code = (*core)->GetCodeRange();
     if (!found.image || !code)
       return std::nullopt;
-    return LoadedKernel{*found.image, code->start(), found.verified};
+    return PlacedKernel{*found.image, code->start(), found.verified};
   });
   if (failures)
     for (Failure &failure : *failures)

@@ -39,7 +39,7 @@ void DoubtLoops(Failure &failure) {
 }
 
 /// Gives the cores their entry points, and the failure its kernel's name.
-void FindEntries(Failure &failure, const LoadedKernel &loaded) {
+void FindEntries(Failure &failure, const PlacedKernel &loaded) {
   const DeviceImage &image = loaded.image;
   const Kernel *kernel = image.FindKernel(failure.kernel);
   for (const CoreFault &core : failure.cores)
@@ -56,7 +56,7 @@ void FindEntries(Failure &failure, const LoadedKernel &loaded) {
 }
 
 /// The inline chain ends at a real function, which may still be the library's.
-void AddCallers(Device &device, const LoadedKernel &loaded, CodeReader &code,
+void AddCallers(Device &device, const PlacedKernel &loaded, CodeReader &code,
                 Failure &failure) {
   constexpr size_t kMostCallers = 16;
   std::shared_ptr<KernelCode> rules;
@@ -89,7 +89,7 @@ void ExamineTask(const StoppedDevice &stop, llvm::ArrayRef<Fault> faults,
     failure.cores.back().sequence = failure.cores.size();
   }
 
-  std::optional<LoadedKernel> loaded = stop.find_kernel(first.core.pc);
+  std::optional<PlacedKernel> loaded = stop.find_kernel(first.core.pc);
   std::optional<CodeReader> code;
   if (loaded)
     if (Error error = CodeReader::Create(loaded->image).moveInto(code))

@@ -6,7 +6,7 @@
 
 namespace ascend {
 
-struct LoadedKernel {
+struct PlacedKernel {
   DeviceImage image;
   uint64_t address;
   /// Whether the image is known to be the code that runs.
@@ -14,7 +14,7 @@ struct LoadedKernel {
 };
 
 /// Gives the image that holds a PC, if one is known.
-using FindKernel = llvm::function_ref<std::optional<LoadedKernel>(uint64_t pc)>;
+using FindKernel = llvm::function_ref<std::optional<PlacedKernel>(uint64_t pc)>;
 
 struct StoppedDevice {
   Device &device;

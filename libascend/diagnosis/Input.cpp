@@ -55,8 +55,8 @@ bool IsText(StringRef head) {
 
 class Gatherer {
 public:
-  explicit Gatherer(const Request &request)
-      : m_request(request), m_places{.named = request.binaries} {}
+  explicit Gatherer(const Sources &sources)
+      : m_sources(sources), m_places{.named = sources.binaries} {}
 
   Expected<Evidence> Run() &&;
 
@@ -68,7 +68,7 @@ private:
   Error ReadElf(StringRef head, StringRef name, bool is_named);
   Error ReadCores();
 
-  const Request &m_request;
+  const Sources &m_sources;
   BinaryPlaces m_places;
   /// Each with whether it was named. They wait until all binaries are known.
   std::vector<std::pair<std::string, bool>> m_cores;
@@ -83,7 +83,7 @@ Error Gatherer::ReadElf(StringRef head, StringRef name, bool is_named) {
     m_cores.emplace_back(name, is_named);
   else if (llvm::identify_magic(head) == llvm::file_magic::elf_core)
     m_evidence.Add(Notice{Notice::Kind::HostCore, {.file = name.str()}});
-  else if (is_named && m_request.paths.size() == 1)
+  else if (is_named && m_sources.paths.size() == 1)
     return Fail("is a binary; give a log or a core file, and this as --binary");
   else if (is_named)
     m_places.named.push_back(name.str());
@@ -178,11 +178,11 @@ Error Gatherer::ReadCores() {
 }
 
 Expected<Evidence> Gatherer::Run() && {
-  for (const std::string &path : m_request.binaries)
+  for (const std::string &path : m_sources.binaries)
     if (!fs::is_directory(path))
       if (Error error = ReadDeviceImages(path).takeError())
         return error;
-  for (const std::string &path : m_request.paths)
+  for (const std::string &path : m_sources.paths)
     if (Error error = ReadPath(path))
       return error;
   if (Error error = ReadCores())
@@ -194,7 +194,7 @@ Expected<Evidence> Gatherer::Run() && {
 
   for (Failure &failure :
        llvm::MutableArrayRef(m_evidence.failures).take_front(kMostLocated)) {
-    FillIn(failure.kernel, m_request.kernel);
+    FillIn(failure.kernel, m_sources.kernel);
     if (failure.source == Failure::Source::Log && failure.IsSpecific())
       LocateInBinary(failure, m_places);
   }
@@ -203,8 +203,8 @@ Expected<Evidence> Gatherer::Run() && {
 
 } // namespace
 
-Expected<Evidence> Gather(const Request &request) {
-  return Gatherer(request).Run();
+Expected<Evidence> Gather(const Sources &sources) {
+  return Gatherer(sources).Run();
 }
 
 } // namespace ascend

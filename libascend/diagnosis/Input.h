@@ -5,7 +5,7 @@
 
 namespace ascend {
 
-struct Request {
+struct Sources {
   /// "-" is standard input. Files are told apart by their contents.
   std::vector<std::string> paths;
   /// Files and folders that hold kernels.
@@ -16,6 +16,6 @@ struct Request {
 
 /// Fails if one of the paths cannot be read. Trouble with a file in a folder is
 /// only noted, unless nothing is found in the others.
-Expected<Evidence> Gather(const Request &request);
+Expected<Evidence> Gather(const Sources &sources);
 
 } // namespace ascend

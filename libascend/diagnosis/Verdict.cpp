@@ -1,6 +1,7 @@
 #include "libascend/diagnosis/Verdict.h"
 
 #include "libascend/diagnosis/Advice.h"
+#include "libascend/diagnosis/SuspectArguments.h"
 
 #include "llvm/ADT/StringExtras.h"
 

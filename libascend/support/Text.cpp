@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Unicode.h"
 
 namespace ascend {
 
@@ -10,11 +11,13 @@ namespace ascend {
 static size_t SafePrefix(llvm::StringRef text) {
   if (llvm::isASCII(text[0]))
     return llvm::isPrint(text[0]) ? 1 : 0;
-  size_t length =
-      llvm::getUTF8SequenceSize(text.bytes_begin(), text.bytes_end());
-  bool is_c1_control =
-      length == 2 && uint8_t(text[0]) == 0xc2 && uint8_t(text[1]) < 0xa0;
-  return is_c1_control ? 0 : length;
+  const llvm::UTF8 *end = text.bytes_begin();
+  llvm::UTF32 code = 0;
+  bool is_safe =
+      llvm::convertUTF8Sequence(&end, text.bytes_end(), &code,
+                                llvm::strictConversion) == llvm::conversionOK &&
+      llvm::sys::unicode::isPrintable(int(code));
+  return is_safe ? end - text.bytes_begin() : 0;
 }
 
 std::string Printable(llvm::StringRef text) {

@@ -132,7 +132,7 @@ Compare(const Tensor &actual, const Tensor &expected, Tolerance tolerance,
   Marks marks;
   std::vector<uint8_t> buffer;
 
-  auto record = [&](const Piece &ours, const Piece &theirs, Worst worst) {
+  auto record = [&](const Chunk &ours, const Chunk &theirs, Worst worst) {
     if (worst.error > worst_error) {
       worst_error = worst.error;
       result.worst = {layout.GetIndex(ours.first + worst.place),
@@ -158,17 +158,17 @@ Compare(const Tensor &actual, const Tensor &expected, Tolerance tolerance,
 
   if (Error error = WithNumberType(actual.type, [&]<typename T>(T) {
         Widener<T> ours(actual.type), theirs(expected.type);
-        return actual.Scan([&](const Piece &piece) -> Error {
-          Expected<Piece> other =
-              expected.Read(piece.first, piece.count, buffer);
+        return actual.Scan([&](const Chunk &chunk) -> Error {
+          Expected<Chunk> other =
+              expected.Read(chunk.first, chunk.count, buffer);
           if (!other)
             return other.takeError();
-          marks.resize(llvm::divideCeil(piece.count, kGroup));
+          marks.resize(llvm::divideCeil(chunk.count, kGroup));
           const Worst worst = Kernels<T>::MarkMismatches(
-              ours.Widen(piece), theirs.Widen(*other).data(), tolerance,
+              ours.Widen(chunk), theirs.Widen(*other).data(), tolerance,
               marks.data());
           if (worst.error >= 0)
-            record(piece, *other, worst);
+            record(chunk, *other, worst);
           return Error::success();
         });
       }))

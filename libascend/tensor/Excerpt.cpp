@@ -29,11 +29,11 @@ Error ReadShown(const Tensor &tensor, Excerpt &excerpt, size_t axis,
     return Error::success();
   }
   std::vector<uint8_t> buffer;
-  Expected<Piece> piece = tensor.Read(first, count, buffer);
-  if (!piece)
-    return piece.takeError();
+  Expected<Chunk> chunk = tensor.Read(first, count, buffer);
+  if (!chunk)
+    return chunk.takeError();
   for (uint64_t i = 0; i < count; ++i)
-    excerpt.values.push_back(piece->GetValue(i));
+    excerpt.values.push_back(chunk->GetValue(i));
   return Error::success();
 }
 

@@ -92,9 +92,9 @@ Expected<HeatMap> HeatMap::Create(const Tensor &tensor, uint64_t most_rows,
 
   if (Error error = WithNumberType(tensor.type, [&]<typename T>(T) {
         Widener<T> widener(tensor.type);
-        return tensor.Scan([&](const Piece &piece) {
-          const llvm::ArrayRef<T> values = widener.Widen(piece);
-          map.ForEachCell(piece.first, piece.count,
+        return tensor.Scan([&](const Chunk &chunk) {
+          const llvm::ArrayRef<T> values = widener.Widen(chunk);
+          map.ForEachCell(chunk.first, chunk.count,
                           [&](Cell &cell, uint64_t offset, uint64_t length) {
                             for (T value : values.slice(offset, length))
                               if (std::isfinite(value)) {
@@ -221,7 +221,7 @@ Error HeatMap::WritePng(llvm::StringRef path) const {
       for (int shift : {16, 8, 0})
         pixels.push_back(colour >> shift);
     }
-  return WriteFile(path, [&](llvm::raw_ostream &out) -> Error {
+  auto write = [&](llvm::raw_ostream &out) -> Error {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::vector<char> file(size);
     if (!png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(),
@@ -229,7 +229,8 @@ Error HeatMap::WritePng(llvm::StringRef path) const {
       return Fail("cannot make the picture: {0}", image.message);
     out.write(file.data(), size);
     return Error::success();
-  });
+  };
+  return WriteFile(path, write, Readers::OwnerOnly);
 }
 
 } // namespace ascend

@@ -106,7 +106,7 @@ Value ToJson(const Inspection &inspection) {
       {"dtype", type.GetName()},
       {"shape", Array(inspection.layout.GetShape())},
       {"whole_shape", Array(inspection.layout.GetWholeShape())},
-      {"layout", GetName(request.order.value_or(Order::ND))}};
+      {"layout", GetName(request.order.value_or(AxisOrder::ND))}};
   if (const std::optional<Excerpt> &excerpt = inspection.excerpt) {
     llvm::ArrayRef<long double> values = excerpt->values;
     object["values"] = ExcerptToJson(*excerpt, 0, values);

@@ -20,7 +20,7 @@ void PrintHeading(const Inspection &inspection, raw_ostream &out) {
       << FormatIndex(inspection.layout.GetShape());
   if (request.slice)
     out << " of " << FormatIndex(inspection.layout.GetWholeShape());
-  if (request.order > Order::ND)
+  if (request.order > AxisOrder::ND)
     out << " in " << GetName(*request.order);
   out << " at " << subject.GetPlace();
   if (subject.IsLocal())

@@ -73,7 +73,7 @@ Expected<Shape> ParseShape(llvm::StringRef text,
   return shape;
 }
 
-Expected<Layout> Layout::Create(llvm::ArrayRef<uint64_t> shape, Order order,
+Expected<Layout> Layout::Create(llvm::ArrayRef<uint64_t> shape, AxisOrder order,
                                 unsigned fractal_width) {
   if (Error error = CountElements(shape).takeError())
     return error;
@@ -85,24 +85,24 @@ Expected<Layout> Layout::Create(llvm::ArrayRef<uint64_t> shape, Order order,
   };
 
   llvm::MutableArrayRef<Axis> plain = layout.m_axes;
-  if (order == Order::Fortran) {
+  if (order == AxisOrder::Fortran) {
     for (Axis &axis : plain)
       axis.stride = take(axis.extent);
     return layout;
   }
-  if (order != Order::ND) {
+  if (order != AxisOrder::ND) {
     if (shape.size() < 2)
       return Fail("fractals need rows and columns, but the shape is {0}; give "
                   "--shape ROWS,COLUMNS",
                   FormatIndex(shape));
     Axis *rows = &plain.end()[-2], *columns = &plain.back();
     plain = plain.drop_back(2);
-    Axis *along = order == Order::ZN ? rows : columns;
-    Axis *across = order == Order::ZN ? columns : rows;
+    Axis *along = order == AxisOrder::ZN ? rows : columns;
+    Axis *across = order == AxisOrder::ZN ? columns : rows;
     along->stride = take(along->block = fractal_width);
     across->stride = take(across->block = kFractalLines);
-    for (Axis *axis : order == Order::NZ ? std::array{rows, columns}
-                                         : std::array{columns, rows})
+    for (Axis *axis : order == AxisOrder::NZ ? std::array{rows, columns}
+                                             : std::array{columns, rows})
       axis->block_stride = take(llvm::divideCeil(axis->extent, axis->block));
   }
   for (Axis &axis : llvm::reverse(plain))

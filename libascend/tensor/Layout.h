@@ -28,7 +28,7 @@ std::string FormatIndex(llvm::ArrayRef<uint64_t> index);
 Expected<Shape> ParseShape(llvm::StringRef text,
                            std::optional<uint64_t> available);
 
-enum class Order : uint8_t {
+enum class AxisOrder : uint8_t {
   /// Row by row, as in C.
   ND,
   /// The last two axes are cut into fractals. The first letter is the order of
@@ -43,7 +43,7 @@ class Layout {
 public:
   /// A fractal has 16 lines of `fractal_width` neighbouring elements.
   static Expected<Layout> Create(llvm::ArrayRef<uint64_t> shape,
-                                 Order order = Order::ND,
+                                 AxisOrder order = AxisOrder::ND,
                                  unsigned fractal_width = 16);
   /// Applies a subscript in NumPy's syntax, such as "2, -8:, ::2" or "..., 0",
   /// to a whole tensor. Unlike NumPy it refuses bounds that are out of range.

@@ -52,10 +52,10 @@ Error WriteWidened(const Tensor &tensor, llvm::raw_ostream &out) {
   std::vector<T> table(size_t(1) << tensor.type.GetBits()), values;
   for (auto [bits, value] : llvm::enumerate(table))
     value = T(tensor.type.Decode(bits));
-  return tensor.Scan([&](const Piece &piece) {
-    values.resize(piece.count);
+  return tensor.Scan([&](const Chunk &chunk) {
+    values.resize(chunk.count);
     for (auto [i, value] : llvm::enumerate(values))
-      value = table[piece.GetBits(i)];
+      value = table[chunk.GetBits(i)];
     out.write(reinterpret_cast<const char *>(values.data()),
               values.size() * sizeof(T));
     return Error::success();
@@ -135,7 +135,7 @@ Error NpyFile::Parse(const SharedBytes &file) {
     if (Error error = ParseShape(*extents, std::nullopt).moveInto(shape))
       return error;
   m_fortran_order = *fortran == "True";
-  const Order order = m_fortran_order ? Order::Fortran : Order::ND;
+  const AxisOrder order = m_fortran_order ? AxisOrder::Fortran : AxisOrder::ND;
   if (Error error = Layout::Create(shape, order).moveInto(m_layout))
     return error;
 
@@ -160,25 +160,26 @@ SharedBytes NpyFile::GetPlainBytes() const {
   const Tensor tensor =
       AsTensor(*ElementType::FindInteger(m_item_size * 8, /*is_signed=*/false));
   std::vector<uint8_t> bytes;
-  llvm::cantFail(tensor.Scan([&](const Piece &piece) {
-    llvm::append_range(bytes, piece.GetBytes());
+  llvm::cantFail(tensor.Scan([&](const Chunk &chunk) {
+    llvm::append_range(bytes, chunk.GetBytes());
     return Error::success();
   }));
   return SharedBytes::Own(std::move(bytes));
 }
 
 Error WriteNpy(llvm::StringRef path, const Tensor &tensor) {
-  return WriteFile(path, [&](llvm::raw_ostream &out) {
+  auto write = [&](llvm::raw_ostream &out) {
     const ElementType type = tensor.type.GetNumPyType();
     WriteHeader(type, tensor.layout.GetShape(), out);
     if (type != tensor.type)
       return type.IsFloat() ? WriteWidened<float>(tensor, out)
                             : WriteWidened<int8_t>(tensor, out);
-    return tensor.Scan([&](const Piece &piece) {
-      out << llvm::toStringRef(piece.GetBytes());
+    return tensor.Scan([&](const Chunk &chunk) {
+      out << llvm::toStringRef(chunk.GetBytes());
       return Error::success();
     });
-  });
+  };
+  return WriteFile(path, write, Readers::OwnerOnly);
 }
 
 Error WriteNpy(llvm::StringRef path, ElementType type,

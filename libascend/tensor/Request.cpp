@@ -45,7 +45,8 @@ Error SetCondition(Request &request, StringRef text) {
 }
 
 Error SetOrder(Request &request, StringRef text) {
-  for (Order order : {Order::ND, Order::NZ, Order::ZZ, Order::ZN})
+  for (AxisOrder order :
+       {AxisOrder::ND, AxisOrder::NZ, AxisOrder::ZZ, AxisOrder::ZN})
     if (text.equals_insensitive(GetName(order))) {
       request.order = order;
       return Error::success();
@@ -126,7 +127,7 @@ Error CheckCombination(const Request &request) {
 
 } // namespace
 
-StringRef GetName(Order order) {
+StringRef GetName(AxisOrder order) {
   constexpr StringRef kNames[] = {"nd", "nz", "zz", "zn", "fortran"};
   return kNames[size_t(order)];
 }

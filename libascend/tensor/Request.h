@@ -22,7 +22,7 @@ struct Request {
 
   std::optional<ElementType> type;
   std::optional<std::string> shape, slice;
-  std::optional<Order> order;
+  std::optional<AxisOrder> order;
 
   bool full = false, stats = false, all_cores = false, json = false;
   std::optional<Condition> find;
@@ -33,6 +33,6 @@ struct Request {
 };
 
 /// As --layout takes it.
-llvm::StringRef GetName(Order order);
+llvm::StringRef GetName(AxisOrder order);
 
 } // namespace ascend

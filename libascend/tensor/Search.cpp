@@ -61,8 +61,8 @@ Expected<Stats> ComputeStats(const Tensor &tensor) {
   Stats stats;
   if (Error error = WithNumberType(tensor.type, [&]<typename T>(T) {
         Widener<T> widener(tensor.type);
-        return tensor.Scan([&](const Piece &piece) {
-          Kernels<T>::Tally(widener.Widen(piece), stats);
+        return tensor.Scan([&](const Chunk &chunk) {
+          Kernels<T>::Tally(widener.Widen(chunk), stats);
           return Error::success();
         });
       }))
@@ -130,11 +130,11 @@ Expected<Matches> Find(const Tensor &tensor, const Condition &condition,
   if (Error error = WithNumberType(tensor.type, [&]<typename T>(T) {
         const Range<T> range = ToRange<T>(condition, tensor.type);
         Widener<T> widener(tensor.type);
-        return tensor.Scan([&](const Piece &piece) {
-          const llvm::ArrayRef<T> values = widener.Widen(piece);
+        return tensor.Scan([&](const Chunk &chunk) {
+          const llvm::ArrayRef<T> values = widener.Widen(chunk);
           marks.resize(values.size() / kGroup);
           Kernels<T>::MarkRange(values, range, marks.data());
-          marks.back() &= UINT64_MAX >> (values.size() - piece.count);
+          marks.back() &= UINT64_MAX >> (values.size() - chunk.count);
           matches.count += CountMarks(marks);
           for (uint64_t i = 0;
                matches.first.size() <
@@ -142,7 +142,7 @@ Expected<Matches> Find(const Tensor &tensor, const Condition &condition,
                ++i) {
             i = FindMark(marks, i);
             matches.first.push_back(
-                {tensor.layout.GetIndex(piece.first + i), values[i]});
+                {tensor.layout.GetIndex(chunk.first + i), values[i]});
           }
           return Error::success();
         });

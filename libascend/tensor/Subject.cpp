@@ -161,9 +161,10 @@ Expected<Tensor> Subject::Open(const Request &request) const {
   // The cube's results have 16 columns to a fractal whatever their size.
   const unsigned fractal_width =
       space == MemorySpace::L0C ? 16 : tensor.type.CountIn(kBlockSize);
-  if (Error error = Layout::Create(extents, request.order.value_or(Order::ND),
-                                   fractal_width)
-                        .moveInto(tensor.layout))
+  if (Error error =
+          Layout::Create(extents, request.order.value_or(AxisOrder::ND),
+                         fractal_width)
+              .moveInto(tensor.layout))
     return error;
 
   const uint64_t needed = tensor.type.GetSizeOf(tensor.layout.GetFootprint());

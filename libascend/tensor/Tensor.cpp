@@ -7,29 +7,29 @@ namespace ascend {
 namespace {
 
 /// Few enough to stay in the cache, and to notice an interrupt soon.
-constexpr uint64_t kPieceElements = 1 << 16;
+constexpr uint64_t kChunkElements = 1 << 16;
 constexpr uint64_t kLongestRequest = 1 << 20;
 
-/// In elements: where a run lies in the storage, and where it goes in a piece.
+/// In elements: where a run lies in the storage, and where it goes in a chunk.
 struct Run {
   uint64_t offset, length, place;
 };
 
 /// `bytes` start at byte `origin` of the storage.
 void CopyRun(ElementType type, llvm::ArrayRef<uint8_t> bytes, uint64_t origin,
-             const Run &run, uint8_t *piece) {
+             const Run &run, uint8_t *chunk) {
   if (const size_t width = type.GetBits() / 8) {
-    std::memcpy(piece + run.place * width, &bytes[run.offset * width - origin],
+    std::memcpy(chunk + run.place * width, &bytes[run.offset * width - origin],
                 run.length * width);
     return;
   }
   for (uint64_t i = 0; i < run.length; ++i)
-    piece[run.place + i] = type.Load(bytes, run.offset + i - origin * 2);
+    chunk[run.place + i] = type.Load(bytes, run.offset + i - origin * 2);
 }
 
 /// Each request may be a round trip to the driver, so near runs share one.
 Error FetchRuns(ElementType type, const Storage &storage,
-                llvm::MutableArrayRef<Run> runs, uint8_t *piece) {
+                llvm::MutableArrayRef<Run> runs, uint8_t *chunk) {
   auto begin_of = [&](const Run &run) {
     return run.offset * type.GetBits() / 8;
   };
@@ -50,7 +50,7 @@ Error FetchRuns(ElementType type, const Storage &storage,
     if (Error error = storage.read(origin, bytes))
       return error;
     for (const Run &run : runs.take_front(taken))
-      CopyRun(type, bytes, origin, run, piece);
+      CopyRun(type, bytes, origin, run, chunk);
     runs = runs.drop_front(taken);
   }
   return Error::success();
@@ -58,11 +58,11 @@ Error FetchRuns(ElementType type, const Storage &storage,
 
 } // namespace
 
-uint64_t Piece::GetBits(uint64_t i) const {
+uint64_t Chunk::GetBits(uint64_t i) const {
   return type.Load({data + i * GetWidth(), GetWidth()}, 0);
 }
 
-Expected<Piece> Tensor::Read(uint64_t first, uint64_t count,
+Expected<Chunk> Tensor::Read(uint64_t first, uint64_t count,
                              std::vector<uint8_t> &buffer) const {
   std::vector<Run> runs;
   uint64_t place = 0;
@@ -73,7 +73,7 @@ Expected<Piece> Tensor::Read(uint64_t first, uint64_t count,
   const size_t width = type.GetSizeOf(1);
   const bool at_hand = !storage.bytes.empty();
   if (at_hand && runs.size() == 1 && type.GetBits() > 4 && !storage.big_endian)
-    return Piece{type, first, count, &storage.bytes[runs[0].offset * width]};
+    return Chunk{type, first, count, &storage.bytes[runs[0].offset * width]};
 
   buffer.resize(count * width);
   if (at_hand)
@@ -84,20 +84,20 @@ Expected<Piece> Tensor::Read(uint64_t first, uint64_t count,
   if (storage.big_endian)
     for (auto at = buffer.begin(); at != buffer.end(); at += width)
       std::reverse(at, at + width);
-  return Piece{type, first, count, buffer.data()};
+  return Chunk{type, first, count, buffer.data()};
 }
 
-Error Tensor::Scan(llvm::function_ref<Error(const Piece &)> visit) const {
+Error Tensor::Scan(llvm::function_ref<Error(const Chunk &)> visit) const {
   std::vector<uint8_t> buffer;
   const uint64_t total = layout.GetCount();
-  for (uint64_t done = 0; done < total; done += kPieceElements) {
+  for (uint64_t done = 0; done < total; done += kChunkElements) {
     if (progress && !progress(done, total))
       return Fail("interrupted after {0} of {1} elements", done, total);
-    Expected<Piece> piece =
-        Read(done, std::min(kPieceElements, total - done), buffer);
-    if (!piece)
-      return piece.takeError();
-    if (Error error = visit(*piece))
+    Expected<Chunk> chunk =
+        Read(done, std::min(kChunkElements, total - done), buffer);
+    if (!chunk)
+      return chunk.takeError();
+    if (Error error = visit(*chunk))
       return error;
   }
   return Error::success();

@@ -1,4 +1,4 @@
-// A typed view of bytes on a device or in a file. It is read a piece at a time,
+// A typed view of bytes on a device or in a file. It is read a chunk at a time,
 // so the memory needed does not grow with the tensor.
 #pragma once
 
@@ -19,7 +19,7 @@ struct Storage {
 };
 
 /// Elements in C order, little-endian, and with a whole byte for 4 bits.
-struct Piece {
+struct Chunk {
   uint64_t GetBits(uint64_t i) const;
   long double GetValue(uint64_t i) const { return type.Decode(GetBits(i)); }
   size_t GetWidth() const { return type.GetSizeOf(1); }
@@ -37,11 +37,11 @@ using Progress = std::function<bool(uint64_t done, uint64_t total)>;
 
 /// The storage must hold the layout's footprint.
 struct Tensor {
-  /// The piece lies in the storage if it can, and otherwise in `buffer`.
-  Expected<Piece> Read(uint64_t first, uint64_t count,
+  /// The chunk lies in the storage if it can, and otherwise in `buffer`.
+  Expected<Chunk> Read(uint64_t first, uint64_t count,
                        std::vector<uint8_t> &buffer) const;
   /// Visits every element in order.
-  Error Scan(llvm::function_ref<Error(const Piece &)> visit) const;
+  Error Scan(llvm::function_ref<Error(const Chunk &)> visit) const;
 
   ElementType type;
   Layout layout;

@@ -14,11 +14,11 @@ template <typename T> Widener<T>::Widener(ElementType type) {
 
 template <typename T>
 template <typename Element>
-void Widener<T>::Convert(const Piece &piece) {
+void Widener<T>::Convert(const Chunk &chunk) {
   T *__restrict values = m_values.data();
-  for (size_t i = 0; i < piece.count; ++i) {
+  for (size_t i = 0; i < chunk.count; ++i) {
     Element element;
-    std::memcpy(&element, piece.data + i * sizeof element, sizeof element);
+    std::memcpy(&element, chunk.data + i * sizeof element, sizeof element);
     if constexpr (sizeof element == 1)
       values[i] = m_table[element];
     else
@@ -26,28 +26,28 @@ void Widener<T>::Convert(const Piece &piece) {
   }
 }
 
-template <typename T> llvm::ArrayRef<T> Widener<T>::Widen(const Piece &piece) {
-  if (piece.type.IsFloat() && piece.GetWidth() == sizeof(T) &&
-      piece.count % kGroup == 0 &&
-      llvm::isAddrAligned(llvm::Align::Of<T>(), piece.data))
-    return {reinterpret_cast<const T *>(piece.data), piece.count};
+template <typename T> llvm::ArrayRef<T> Widener<T>::Widen(const Chunk &chunk) {
+  if (chunk.type.IsFloat() && chunk.GetWidth() == sizeof(T) &&
+      chunk.count % kGroup == 0 &&
+      llvm::isAddrAligned(llvm::Align::Of<T>(), chunk.data))
+    return {reinterpret_cast<const T *>(chunk.data), chunk.count};
 
-  m_values.resize(piece.count);
-  const bool is_signed = piece.type.IsSignedInteger();
+  m_values.resize(chunk.count);
+  const bool is_signed = chunk.type.IsSignedInteger();
   if constexpr (std::is_same_v<T, long double>) {
-    is_signed ? Convert<int64_t>(piece) : Convert<uint64_t>(piece);
-  } else if (piece.type.IsFloat() && piece.GetWidth() == sizeof(T)) {
-    Convert<T>(piece);
+    is_signed ? Convert<int64_t>(chunk) : Convert<uint64_t>(chunk);
+  } else if (chunk.type.IsFloat() && chunk.GetWidth() == sizeof(T)) {
+    Convert<T>(chunk);
   } else if constexpr (std::is_same_v<T, double>) {
-    is_signed ? Convert<int32_t>(piece) : Convert<uint32_t>(piece);
-  } else if (piece.GetWidth() == 1) {
-    Convert<uint8_t>(piece);
-  } else if (piece.type.IsFloat()) {
-    WidenHalves(piece.data, piece.type == ElementType::Float16, m_values);
+    is_signed ? Convert<int32_t>(chunk) : Convert<uint32_t>(chunk);
+  } else if (chunk.GetWidth() == 1) {
+    Convert<uint8_t>(chunk);
+  } else if (chunk.type.IsFloat()) {
+    WidenHalves(chunk.data, chunk.type == ElementType::Float16, m_values);
   } else {
-    is_signed ? Convert<int16_t>(piece) : Convert<uint16_t>(piece);
+    is_signed ? Convert<int16_t>(chunk) : Convert<uint16_t>(chunk);
   }
-  m_values.resize(llvm::alignTo(piece.count, kGroup), NAN);
+  m_values.resize(llvm::alignTo(chunk.count, kGroup), NAN);
   return m_values;
 }
 

@@ -19,10 +19,10 @@ template <typename T> class Widener {
 public:
   explicit Widener(ElementType type);
   /// Padded with NaN to whole groups. Valid until the next call.
-  llvm::ArrayRef<T> Widen(const Piece &piece);
+  llvm::ArrayRef<T> Widen(const Chunk &chunk);
 
 private:
-  template <typename Element> void Convert(const Piece &piece);
+  template <typename Element> void Convert(const Chunk &chunk);
 
   /// Every value of a type of up to 8 bits.
   std::vector<T> m_table;

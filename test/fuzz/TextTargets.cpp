@@ -31,7 +31,7 @@ Target npy("npy", [](Bytes input) {
 
 /// A letter for the order, and then "SHAPE;SLICE".
 Target slice("slice", [](Bytes input) {
-  Order order{uint8_t(Take<uint8_t>(input) % 5)};
+  AxisOrder order{uint8_t(Take<uint8_t>(input) % 5)};
   auto [extents, subscript] = llvm::toStringRef(input).split(';');
   std::optional<Shape> shape = Try(ParseShape(extents, 4096));
   auto whole = shape ? Try(Layout::Create(*shape, order)) : std::nullopt;

@@ -71,13 +71,13 @@ Expected<Evidence> ReadRawValues() {
 }
 
 Expected<Evidence> ReadInput() {
-  Request request{g_paths, g_binaries, g_kernel};
-  if (request.paths.empty()) {
-    request.paths = {"-"};
+  Sources sources{g_paths, g_binaries, g_kernel};
+  if (sources.paths.empty()) {
+    sources.paths = {"-"};
     if (llvm::sys::Process::StandardInIsUserInput())
       llvm::errs() << "Paste the log, then press Ctrl-D on a new line.\n";
   }
-  return Gather(request);
+  return Gather(sources);
 }
 
 ExitStatus Complain(llvm::StringRef message) {

@@ -42,10 +42,10 @@ class SignFinder {
 public:
   std::vector<KeywordSearch::Match> Find(StringRef block) {
     static const KeywordSearch search(llvm::to_vector_of<std::string>(
-        llvm::map_range(GetSigns(), std::mem_fn(&LogParser::Sign::phrase))));
+        llvm::map_range(m_signs, std::mem_fn(&Sign::phrase))));
     std::vector<KeywordSearch::Match> matches = search.FindAll(block);
     llvm::erase_if(matches, [&](KeywordSearch::Match match) {
-      return GetSigns()[match.keyword].is_echo
+      return m_signs[match.keyword].is_echo
                  ? ++m_counts[match.keyword] > kMostEchoes
                  : !IsNewLine(block, match.position);
     });
@@ -54,11 +54,6 @@ public:
 
 private:
   static constexpr size_t kMostEchoes = 256, kMostLines = 1 << 16;
-
-  static llvm::ArrayRef<LogParser::Sign> GetSigns() {
-    static const std::vector<LogParser::Sign> signs = LogParser::GetSigns();
-    return signs;
-  }
 
   bool IsNewLine(StringRef block, size_t position) {
     StringRef before = block.take_front(position).take_back(kMargin / 8);
@@ -70,11 +65,13 @@ private:
     return m_lines.insert(llvm::xxh3_64bits(line) + before.size()).second;
   }
 
-  std::vector<size_t> m_counts = std::vector<size_t>(GetSigns().size());
+  const std::vector<Sign> m_signs = GetSigns();
+  std::vector<size_t> m_counts = std::vector<size_t>(m_signs.size());
   std::unordered_set<uint64_t> m_lines;
 };
 
-void ParseAroundTrouble(StringRef block, LogParser &parser, SignFinder &signs) {
+void ParseAroundTrouble(StringRef block, MessageReader &reader,
+                        SignFinder &signs) {
   std::vector<KeywordSearch::Match> matches = signs.Find(block);
   for (auto match = matches.begin(); match != matches.end();) {
     size_t first = match->position, last = first;
@@ -90,14 +87,14 @@ void ParseAroundTrouble(StringRef block, LogParser &parser, SignFinder &signs) {
     if (size_t at = block.slice(last + kMargin / 2, end).rfind('\n');
         at != StringRef::npos && end < block.size())
       end = last + kMargin / 2 + at;
-    parser.Parse(block.slice(begin, end));
+    ParsePassage(block.slice(begin, end), reader);
   }
 }
 
 } // namespace
 
 Expected<Evidence> ReadLog(StringRef name, ReadBytes read, uint64_t &sequence) {
-  LogParser parser(name, sequence);
+  MessageReader reader(name, sequence);
   SignFinder signs;
   auto buffer = std::make_unique_for_overwrite<char[]>(kBlockSize);
   size_t size = 0;
@@ -109,14 +106,14 @@ Expected<Evidence> ReadLog(StringRef name, ReadBytes read, uint64_t &sequence) {
     StringRef block(buffer.get(), size);
     if (*count == 0) {
       if (is_first && size <= kPasteSize)
-        parser.Parse(block);
+        ParsePassage(block, reader);
       else
-        ParseAroundTrouble(block, parser, signs);
-      return parser.Finish();
+        ParseAroundTrouble(block, reader, signs);
+      return reader.Finish();
     }
     if (size == kBlockSize) {
       size_t cut = FindCut(block);
-      ParseAroundTrouble(block.take_front(cut), parser, signs);
+      ParseAroundTrouble(block.take_front(cut), reader, signs);
       llvm::copy(block.drop_front(cut), buffer.get());
       size -= cut;
       is_first = false;

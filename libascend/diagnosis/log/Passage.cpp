@@ -118,31 +118,31 @@ Passage::Passage(StringRef raw) {
   m_places[size] = m_text.size();
 }
 
-bool Message::Has(StringRef key) const {
-  return GetPacked().contains(Pack(key));
+bool Message::Has(const Key &key) const {
+  return GetPacked().contains(key.GetPacked());
 }
 
-Message Message::After(StringRef key) const {
-  std::string packed = Pack(key);
+Message Message::After(const Key &key) const {
+  StringRef packed = key.GetPacked();
   size_t at = GetPacked().find(packed);
   return Drop(at == StringRef::npos ? m_end : at + packed.size());
 }
 
-Message Message::Before(StringRef key) const {
+Message Message::Before(const Key &key) const {
   return {*m_passage, m_begin,
-          m_begin + GetPacked().split(Pack(key)).first.size()};
+          m_begin + GetPacked().split(key.GetPacked()).first.size()};
 }
 
-bool Message::Consume(StringRef key) {
-  std::string packed = Pack(key);
+bool Message::Consume(const Key &key) {
+  StringRef packed = key.GetPacked();
   bool found = GetPacked().starts_with(packed);
   m_begin += found ? packed.size() : 0;
   return found;
 }
 
-std::optional<uint64_t> Message::TakeNumber(StringRef next_key) {
+std::optional<uint64_t> Message::TakeNumber(const Key &next_key) {
   StringRef all = GetPacked(), rest = all;
-  if (!next_key.empty())
+  if (!next_key.GetPacked().empty())
     rest = Before(next_key).GetPacked();
   size_t size = rest.size();
   uint64_t number = 0;
@@ -158,8 +158,8 @@ std::optional<uint64_t> Message::TakeNumber(StringRef next_key) {
   return number;
 }
 
-llvm::SmallVector<uint64_t> Message::GetNumbers(StringRef key,
-                                                StringRef next_key) const {
+llvm::SmallVector<uint64_t> Message::GetNumbers(const Key &key,
+                                                const Key &next_key) const {
   llvm::SmallVector<uint64_t> numbers;
   Message rest = After(key);
   while (std::optional<uint64_t> number = rest.TakeNumber(next_key)) {
@@ -170,7 +170,7 @@ llvm::SmallVector<uint64_t> Message::GetNumbers(StringRef key,
   return numbers;
 }
 
-std::string Message::GetName(StringRef key, StringRef end) const {
+std::string Message::GetName(const Key &key, const Key &end) const {
   Message word = After(key).Before(",").Before(end);
   StringRef text = word.GetText().rtrim();
   if (word.m_end == m_end || text.contains(' ') || text.size() > kLongestLine)
@@ -180,7 +180,7 @@ std::string Message::GetName(StringRef key, StringRef end) const {
   return name;
 }
 
-std::string Message::GetWord(StringRef key) const {
+std::string Message::GetWord(const Key &key) const {
   Message rest = After(key);
   StringRef text =
       rest.GetText().take_front(kLongestLine).take_while([](char c) {
@@ -195,7 +195,7 @@ std::string Message::GetWord(StringRef key) const {
   return word;
 }
 
-bool Message::IsOnLastLine(StringRef key) const {
+bool Message::IsOnLastLine(const Key &key) const {
   StringRef rest = StringRef(m_passage->m_text)
                        .drop_front(After(key).GetTextBefore().size());
   return rest.split('\n').second.ltrim().empty();

@@ -18,6 +18,21 @@ std::string Unescape(llvm::StringRef text);
 /// In lower case, without blanks.
 std::string Pack(llvm::StringRef text);
 
+/// A phrase to look for, written as logs print it, and packed by the compiler.
+class Key {
+public:
+  consteval Key(const char *text = "") {
+    for (; *text; ++text)
+      if (*text != ' ')
+        m_packed[m_size++] = *text + (*text >= 'A' && *text <= 'Z' ? 32 : 0);
+  }
+  llvm::StringRef GetPacked() const { return {m_packed, m_size}; }
+
+private:
+  char m_packed[31] = {};
+  uint8_t m_size = 0;
+};
+
 class Passage {
 public:
   /// From here on, lines have another prefix.
@@ -45,7 +60,7 @@ private:
   std::vector<Turn> m_turns;
 };
 
-/// A part of a passage. Keys are written as logs print them.
+/// A part of a passage.
 class Message {
 public:
   Message(const Passage &passage, size_t begin, size_t end)
@@ -55,11 +70,11 @@ public:
     return m_passage->GetPacked().slice(m_begin, m_end);
   }
   bool IsEmpty() const { return m_begin == m_end; }
-  bool Has(llvm::StringRef key) const;
+  bool Has(const Key &key) const;
   /// Empty if the key is absent.
-  Message After(llvm::StringRef key) const;
+  Message After(const Key &key) const;
   /// All of it if the key is absent.
-  Message Before(llvm::StringRef key) const;
+  Message Before(const Key &key) const;
   Message Drop(size_t count) const {
     return {*m_passage, std::min(m_begin + count, m_end), m_end};
   }
@@ -67,26 +82,26 @@ public:
     return {*m_passage, m_begin, std::min(m_begin + count, m_end)};
   }
   /// Drops the key if it comes first.
-  bool Consume(llvm::StringRef key);
+  bool Consume(const Key &key);
 
   /// The leading number, decimal or hex. It may have been cut short, and so is
   /// refused, unless punctuation or `next_key` follows.
-  std::optional<uint64_t> TakeNumber(llvm::StringRef next_key = {});
-  std::optional<uint64_t> GetNumber(llvm::StringRef key,
-                                    llvm::StringRef next_key = {}) const {
+  std::optional<uint64_t> TakeNumber(const Key &next_key = {});
+  std::optional<uint64_t> GetNumber(const Key &key,
+                                    const Key &next_key = {}) const {
     return After(key).TakeNumber(next_key);
   }
   /// The numbers after the key, which commas separate.
-  llvm::SmallVector<uint64_t> GetNumbers(llvm::StringRef key,
-                                         llvm::StringRef next_key = {}) const;
+  llvm::SmallVector<uint64_t> GetNumbers(const Key &key,
+                                         const Key &next_key = {}) const;
   /// The word after the key, as it was written, if a comma or `end` follows.
-  std::string GetName(llvm::StringRef key, llvm::StringRef end = ",") const;
+  std::string GetName(const Key &key, const Key &end = ",") const;
 
   /// The letters, digits and underscores after the key, unless the input ends
   /// with them. It is for a field that ends its line.
-  std::string GetWord(llvm::StringRef key) const;
+  std::string GetWord(const Key &key) const;
   /// Whether no more than blanks follow the key's line.
-  bool IsOnLastLine(llvm::StringRef key) const;
+  bool IsOnLastLine(const Key &key) const;
 
   /// As it was written, up to the end of the line.
   std::string GetLine() const;

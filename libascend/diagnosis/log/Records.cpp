@@ -43,14 +43,20 @@ void SetPcs(CoreFault &core, std::optional<uint64_t> entry,
 }
 
 void ReadInfoWords(Message message, CoreFault &core) {
-  for (StringRef field :
-       {"vec error info", "mte error info", "ifu error info", "ccu error info",
-        "cube error info", "biu error info", "su error info", "l1 error info",
-        "fixp_error0 info", "fixp_error1 info"})
+  struct Field {
+    consteval Field(const char *label) : label(label), key(label) {}
+    StringRef label;
+    Key key;
+  };
+  static constexpr Field kFields[] = {
+      "vec error info:",  "mte error info:",  "ifu error info:",
+      "ccu error info:",  "cube error info:", "biu error info:",
+      "su error info:",   "l1 error info:",   "fixp_error0 info:",
+      "fixp_error1 info:"};
+  for (const auto &[label, key] : kFields)
     // Older runtimes print no comma before fsmId.
-    if (std::optional<uint64_t> word =
-            message.GetNumber((field + ":").str(), "fsmId"))
-      core.info.emplace(field, *word);
+    if (std::optional<uint64_t> word = message.GetNumber(key, "fsmId"))
+      core.info.emplace(label.drop_back(), *word);
 }
 
 std::optional<PhysicalDevice> ParseDevice(Message message) {
@@ -78,8 +84,8 @@ const Chip *IdentifyChip(Message record) {
   return code.TakeNumber().value_or(0) ? &Chip::Ascend950() : nullptr;
 }
 
-std::optional<CoreFault> ParseCoreId(Message message, StringRef id_key,
-                                     StringRef type_key) {
+std::optional<CoreFault> ParseCoreId(Message message, const Key &id_key,
+                                     const Key &type_key) {
   CoreFault core{.id = message.GetNumber(id_key)};
   std::optional<uint64_t> type = message.GetNumber(type_key, "(");
   if (!core.id || !type || *type > 1)
@@ -273,7 +279,7 @@ std::optional<CoreFault> ParseCoreList(Message message) {
   return std::nullopt;
 }
 
-std::optional<uint64_t> ParseLastNumber(Message message, StringRef key) {
+std::optional<uint64_t> ParseLastNumber(Message message, const Key &key) {
   uint64_t number = 0;
   return llvm::to_integer(message.GetWord(key), number, 10)
              ? std::optional(number)

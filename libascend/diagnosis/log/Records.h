@@ -25,7 +25,7 @@ std::optional<CoreFault> ParseCoreList(Message message);
 Failure ParseKernelLine(Message message);
 
 /// A count that ends its line, and so has no punctuation after it.
-std::optional<uint64_t> ParseLastNumber(Message message, llvm::StringRef key);
+std::optional<uint64_t> ParseLastNumber(Message message, const Key &key);
 /// A whole timestamp at the start of the message, or nothing.
 std::string ParseTime(Message message);
 /// The first return code of the runtime, 507000 to 507099.

@@ -8,11 +8,11 @@ namespace ascend::plugin {
 static Expected<std::vector<Failure>> ExamineStop(ThreadAscend &thread) {
   DeviceProcess &process = *DeviceProcess::Of(thread.GetProcess().get());
   StopContext context = GetStopContext(thread);
-  auto find_kernel = [&](uint64_t pc) -> std::optional<LoadedKernel> {
+  auto find_kernel = [&](uint64_t pc) -> std::optional<PlacedKernel> {
     std::optional<Load> load = process.FindLoad(*context.device, pc);
     if (!load)
       return std::nullopt;
-    return LoadedKernel{load->code->GetImage(), load->base};
+    return PlacedKernel{load->code->GetImage(), load->base};
   };
   if (context.core_file)
     return Examine(*context.core_file, find_kernel);

@@ -136,9 +136,9 @@ TEST(Widener, AgreesWithDecodeOnEveryType) {
                           cantFail(Layout::Create({200})),
                           {.bytes = llvm::ArrayRef(bytes).drop_front()}};
       std::vector<uint8_t> buffer;
-      const Piece piece = cantFail(tensor.Read(0, 200, buffer));
+      const Chunk chunk = cantFail(tensor.Read(0, 200, buffer));
       Widener<T> widener(type);
-      for (auto [i, value] : llvm::enumerate(widener.Widen(piece)))
+      for (auto [i, value] : llvm::enumerate(widener.Widen(chunk)))
         ASSERT_PRED2(AreSame, value,
                      i < 200 ? type.Decode(type.Load(tensor.storage.bytes, i))
                              : NAN)
