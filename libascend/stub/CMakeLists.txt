@@ -3,4 +3,3 @@ add_library(ascend-stub-messages STATIC Messages.cpp)
 
 ascend_library(ascend-stub Conversation.cpp KernelPattern.cpp StubServer.cpp
   LINK ascend-stub-messages ascend-socket ascend-binary)
-add_dependencies(ascend-stub runtime_stub)

@@ -118,19 +118,18 @@ Passage::Passage(StringRef raw) {
   m_places[size] = m_text.size();
 }
 
-bool Message::Has(const Key &key) const {
-  return GetPacked().contains(key.GetPacked());
+size_t Message::Find(const Key &key) const {
+  // StringRef's search first fills a table, which costs more than a message.
+  return std::string_view(GetPacked()).find(key.GetPacked());
 }
 
 Message Message::After(const Key &key) const {
-  StringRef packed = key.GetPacked();
-  size_t at = GetPacked().find(packed);
-  return Drop(at == StringRef::npos ? m_end : at + packed.size());
+  size_t at = Find(key);
+  return Drop(at == StringRef::npos ? m_end : at + key.GetPacked().size());
 }
 
 Message Message::Before(const Key &key) const {
-  return {*m_passage, m_begin,
-          m_begin + GetPacked().split(key.GetPacked()).first.size()};
+  return Take(std::min(Find(key), m_end));
 }
 
 bool Message::Consume(const Key &key) {

@@ -70,7 +70,7 @@ public:
     return m_passage->GetPacked().slice(m_begin, m_end);
   }
   bool IsEmpty() const { return m_begin == m_end; }
-  bool Has(const Key &key) const;
+  bool Has(const Key &key) const { return Find(key) != llvm::StringRef::npos; }
   /// Empty if the key is absent.
   Message After(const Key &key) const;
   /// All of it if the key is absent.
@@ -113,6 +113,8 @@ public:
   llvm::StringRef GetTextBefore() const;
 
 private:
+  size_t Find(const Key &key) const;
+
   const Passage *m_passage;
   size_t m_begin, m_end;
 };

@@ -306,6 +306,8 @@ TEST_F(TensorCommand, Plots) {
                        "a cell is 1 x 1; 0 .:-=+*#%@ 8; N NaN; X mismatch\n"));
 
   Say(x + "--plot f.png");
+  for (const char *file : {"f.npy", "f.png"})
+    EXPECT_EQ(*llvm::sys::fs::getPermissions(file) & 077, 0);
   png_image image{.version = PNG_IMAGE_VERSION};
   ASSERT_TRUE(png_image_begin_read_from_file(&image, "f.png"));
   std::vector<uint8_t> pixels(PNG_IMAGE_SIZE(image));
