@@ -1,8 +1,9 @@
-// Selecting and resetting devices, and the timeouts that a stop would trip.
+// Selecting and resetting devices.
 #include "runtime-stub/Devices.h"
 #include "runtime-stub/Ledger.h"
 #include "runtime-stub/Memory.h"
 #include "runtime-stub/Runtime.h"
+#include "runtime-stub/Timeouts.h"
 
 #include <climits>
 #include <cstdlib>
@@ -41,15 +42,6 @@ DeviceIdentity Identify(int32_t id) {
           soc,
           endpoint ? endpoint : "",
           FindAclLibrary()};
-}
-
-void ApplyKernelTimeout() {
-  DeviceCall ours;
-  uint32_t seconds = LockLedger()->GetKernelTimeout();
-  if (seconds && REAL(aclrtSetOpExecuteTimeOutImpl)(seconds) != 0 &&
-      REAL(rtSetOpExecuteTimeOut)(seconds) != 0)
-    LockLedger()->Complain("the runtime refused the kernel timeout, so the "
-                           "device keeps its own; try another number");
 }
 
 void Introduce(int32_t id) {
@@ -107,18 +99,6 @@ template <typename Call> int DestroyContext(Call &real, void *context) {
   return id ? Reset(*id, false, [&] { return real(context); }) : real(context);
 }
 
-int32_t Patient(int32_t timeout) {
-  constexpr int32_t kNever = -1;
-  return LockLedger()->HasDebugger() ? kNever : timeout;
-}
-
-/// The user's timeout stands in place of the program's.
-template <typename Call> int SetKernelTimeout(Call call) {
-  DeviceCall outermost;
-  bool is_chosen = LockLedger()->GetKernelTimeout();
-  return outermost && is_chosen ? 0 : call();
-}
-
 } // namespace
 
 std::optional<uint32_t> GetCurrentDevice() {
@@ -141,6 +121,14 @@ HOOK int rtSetDeviceEx(int32_t id) {
   return Select(id, [&] { return REAL(rtSetDeviceEx)(id); });
 }
 
+HOOK int rtSetDeviceWithFlags(int32_t id, uint64_t flags) {
+  return Select(id, [&] { return REAL(rtSetDeviceWithFlags)(id, flags); });
+}
+
+HOOK int rtsSetDevice(int32_t id) {
+  return Select(id, [&] { return REAL(rtsSetDevice)(id); });
+}
+
 HOOK int aclrtSetDeviceImpl(int32_t id) {
   return Select(id, [&] { return REAL(aclrtSetDeviceImpl)(id); });
 }
@@ -148,6 +136,16 @@ HOOK int aclrtSetDeviceImpl(int32_t id) {
 HOOK int rtCtxCreateEx(void **context, uint32_t flags, int32_t id) {
   return CreateContext(id, context,
                        [&] { return REAL(rtCtxCreateEx)(context, flags, id); });
+}
+
+HOOK int rtCtxCreate(void **context, uint32_t flags, int32_t id) {
+  return CreateContext(id, context,
+                       [&] { return REAL(rtCtxCreate)(context, flags, id); });
+}
+
+HOOK int rtsCtxCreate(void **context, uint64_t flags, int32_t id) {
+  return CreateContext(id, context,
+                       [&] { return REAL(rtsCtxCreate)(context, flags, id); });
 }
 
 HOOK int aclrtCreateContextImpl(void **context, int32_t id) {
@@ -159,6 +157,14 @@ HOOK int rtCtxDestroyEx(void *context) {
   return DestroyContext(REAL(rtCtxDestroyEx), context);
 }
 
+HOOK int rtCtxDestroy(void *context) {
+  return DestroyContext(REAL(rtCtxDestroy), context);
+}
+
+HOOK int rtsCtxDestroy(void *context) {
+  return DestroyContext(REAL(rtsCtxDestroy), context);
+}
+
 HOOK int aclrtDestroyContextImpl(void *context) {
   return DestroyContext(REAL(aclrtDestroyContextImpl), context);
 }
@@ -167,44 +173,26 @@ HOOK int rtDeviceReset(int32_t id) {
   return Reset(id, false, [&] { return REAL(rtDeviceReset)(id); });
 }
 
+HOOK int rtDeviceResetEx(int32_t id) {
+  return Reset(id, false, [&] { return REAL(rtDeviceResetEx)(id); });
+}
+
+HOOK int rtsResetDevice(int32_t id) {
+  return Reset(id, false, [&] { return REAL(rtsResetDevice)(id); });
+}
+
+HOOK int rtDeviceResetForce(int32_t id) {
+  return Reset(id, true, [&] { return REAL(rtDeviceResetForce)(id); });
+}
+
+HOOK int rtsDeviceResetForce(int32_t id) {
+  return Reset(id, true, [&] { return REAL(rtsDeviceResetForce)(id); });
+}
+
 HOOK int aclrtResetDeviceImpl(int32_t id) {
   return Reset(id, false, [&] { return REAL(aclrtResetDeviceImpl)(id); });
 }
 
 HOOK int aclrtResetDeviceForceImpl(int32_t id) {
   return Reset(id, true, [&] { return REAL(aclrtResetDeviceForceImpl)(id); });
-}
-
-HOOK int rtStreamSynchronizeWithTimeout(void *stream, int32_t timeout) {
-  return REAL(rtStreamSynchronizeWithTimeout)(stream, Patient(timeout));
-}
-
-HOOK int rtDeviceSynchronizeWithTimeout(int32_t timeout) {
-  return REAL(rtDeviceSynchronizeWithTimeout)(Patient(timeout));
-}
-
-HOOK int aclrtSynchronizeStreamWithTimeoutImpl(void *stream, int32_t timeout) {
-  return REAL(aclrtSynchronizeStreamWithTimeoutImpl)(stream, Patient(timeout));
-}
-
-HOOK int aclrtSynchronizeDeviceWithTimeoutImpl(int32_t timeout) {
-  return REAL(aclrtSynchronizeDeviceWithTimeoutImpl)(Patient(timeout));
-}
-
-HOOK int aclrtSynchronizeEventWithTimeoutImpl(void *event, int32_t timeout) {
-  return REAL(aclrtSynchronizeEventWithTimeoutImpl)(event, Patient(timeout));
-}
-
-HOOK int rtSetOpExecuteTimeOut(uint32_t seconds) {
-  return SetKernelTimeout([&] { return REAL(rtSetOpExecuteTimeOut)(seconds); });
-}
-
-HOOK int aclrtSetOpExecuteTimeOutImpl(uint32_t seconds) {
-  return SetKernelTimeout(
-      [&] { return REAL(aclrtSetOpExecuteTimeOutImpl)(seconds); });
-}
-
-HOOK int aclrtSetOpExecuteTimeOutWithMsImpl(uint32_t milliseconds) {
-  return SetKernelTimeout(
-      [&] { return REAL(aclrtSetOpExecuteTimeOutWithMsImpl)(milliseconds); });
 }

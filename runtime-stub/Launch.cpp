@@ -21,7 +21,9 @@ std::optional<Function> AskAbout(const void *handle) {
   if (REAL(aclrtFunctionGetBinaryImpl)(handle, &binary) != 0 ||
       REAL(aclrtGetFunctionNameImpl)(handle, name.size(), name.data()) != 0)
     return std::nullopt;
-  return Function{binary, name.c_str()};
+  Function function{binary, name.c_str()};
+  LockLedger()->AddFunction(handle, function);
+  return function;
 }
 
 std::optional<Function> FindFunction(const KernelKey &key) {
@@ -48,6 +50,7 @@ uint64_t FindEntry(const KernelKey &key, const Function &function) {
 /// Enters a kernel in the ledger, which is left locked in `ledger`.
 Kernel *Discover(const KernelKey &key, std::optional<Ledger::Locked> &ledger) {
   ledger.reset();
+  Unnoticed unnoticed;
   std::optional<Function> function = FindFunction(key);
   std::optional<bool> is_device_code =
       function ? LockLedger()->IsDeviceBinary(function->binary) : std::nullopt;
@@ -97,11 +100,20 @@ Launch::Launch(KernelKey key, uint32_t blocks, void *stream,
       kernel->is_watched && (*ledger)->Ask(LaunchOffered{kernel->id});
   std::string name = kernel->name;
   ledger.reset();
-  if (is_copied)
+  if (is_copied) {
+    Unnoticed unnoticed;
     m_copier.emplace(launch, stream, arguments);
+  }
   if (!name.empty())
     msdebug_kernel_launch(name.c_str(), blocks, arguments.bytes.data(),
                           arguments.bytes.size());
+}
+
+Launch::~Launch() {
+  if (m_copier) {
+    Unnoticed unnoticed;
+    m_copier.reset();
+  }
 }
 
 } // namespace ascend::stub

@@ -13,6 +13,7 @@ class Launch {
 public:
   Launch(KernelKey key, uint32_t blocks, void *stream,
          const Arguments &arguments);
+  ~Launch();
 
 private:
   Outermost<Launch> m_outermost;

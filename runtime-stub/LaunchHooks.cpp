@@ -1,4 +1,5 @@
-// Every call that launches a kernel on the AI Cores.
+// Every call that launches a kernel on the AI Cores. The runtime's calls of its
+// own functions pass no hook, so each of its names for one thing needs its own.
 #include "runtime-stub/Launch.h"
 
 using namespace ascend::stub;
@@ -7,14 +8,20 @@ namespace {
 
 /// Some calls take a host function in place of a handle.
 const void *ToHandle(const void *function) {
+  if (LockLedger()->FindFunction(function))
+    return function;
+  Unnoticed unnoticed;
   void *handle;
-  bool is_known = LockLedger()->FindFunction(function).has_value();
-  if (!is_known && REAL(aclrtGetFuncBySymbolImpl)(function, &handle) == 0)
-    return handle;
-  return function;
+  return REAL(rtGetFuncBySymbol)(function, &handle) == 0 ? handle : function;
 }
 
 uint32_t CountBlocks(Dim3 grid) { return grid.x * grid.y * grid.z; }
+
+Launch LaunchWithArray(const void *function, uint32_t blocks, void *stream,
+                       void **values) {
+  const void *handle = ToHandle(function);
+  return {{handle}, blocks, stream, PackedArguments::FromArray(handle, values)};
+}
 
 } // namespace
 
@@ -102,7 +109,7 @@ HOOK int rtLaunchKernelByFuncHandleV3(void *function, uint32_t blocks,
 HOOK int rtsLaunchKernelWithConfig(void *function, uint32_t blocks,
                                    void *stream, void *config, void *args,
                                    void *reserved) {
-  Launch launch({function}, blocks, stream, {});
+  Launch launch({function}, blocks, stream, PackedArguments::FromHandle(args));
   return REAL(rtsLaunchKernelWithConfig)(function, blocks, stream, config, args,
                                          reserved);
 }
@@ -124,6 +131,34 @@ HOOK int rtsLaunchKernelWithHostArgs(void *function, uint32_t blocks,
                 Arguments::OnHost(args, size, {placeholders, count}));
   return REAL(rtsLaunchKernelWithHostArgs)(function, blocks, stream, config,
                                            args, size, placeholders, count);
+}
+
+HOOK int rtLaunchKernelWithArgsArray(void *function, uint32_t blocks,
+                                     void *stream, void *config,
+                                     void **values) {
+  Launch launch = LaunchWithArray(function, blocks, stream, values);
+  return REAL(rtLaunchKernelWithArgsArray)(function, blocks, stream, config,
+                                           values);
+}
+
+HOOK int rtLaunchSIMTKernelWithArgsArray(void *function, Dim3 grid, Dim3 block,
+                                         size_t ub_size, void *stream,
+                                         void *config, void **values) {
+  Launch launch = LaunchWithArray(function, CountBlocks(grid), stream, values);
+  return REAL(rtLaunchSIMTKernelWithArgsArray)(function, grid, block, ub_size,
+                                               stream, config, values);
+}
+
+HOOK int rtLaunchSIMTKernelWithHostArgs(void *function, Dim3 grid, Dim3 block,
+                                        size_t ub_size, void *stream,
+                                        void *config, void *args, uint32_t size,
+                                        Placeholder *placeholders,
+                                        uint32_t count) {
+  Launch launch({ToHandle(function)}, CountBlocks(grid), stream,
+                Arguments::OnHost(args, size, {placeholders, count}));
+  return REAL(rtLaunchSIMTKernelWithHostArgs)(function, grid, block, ub_size,
+                                              stream, config, args, size,
+                                              placeholders, count);
 }
 
 // AscendCL.
@@ -164,9 +199,7 @@ HOOK int aclrtLaunchKernelWithHostArgsImpl(void *function, uint32_t blocks,
 HOOK int aclrtLaunchKernelWithArgsArrayImpl(void *function, uint32_t blocks,
                                             void *stream, void *config,
                                             void **values) {
-  const void *handle = ToHandle(function);
-  Launch launch({handle}, blocks, stream,
-                PackedArguments::FromArray(handle, values));
+  Launch launch = LaunchWithArray(function, blocks, stream, values);
   return REAL(aclrtLaunchKernelWithArgsArrayImpl)(function, blocks, stream,
                                                   config, values);
 }
@@ -175,9 +208,7 @@ HOOK int aclrtLaunchSIMTKernelWithArgsArrayImpl(void *function, Dim3 grid,
                                                 Dim3 block, size_t ub_size,
                                                 void *stream, void *config,
                                                 void **values) {
-  const void *handle = ToHandle(function);
-  Launch launch({handle}, CountBlocks(grid), stream,
-                PackedArguments::FromArray(handle, values));
+  Launch launch = LaunchWithArray(function, CountBlocks(grid), stream, values);
   return REAL(aclrtLaunchSIMTKernelWithArgsArrayImpl)(
       function, grid, block, ub_size, stream, config, values);
 }

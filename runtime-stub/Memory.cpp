@@ -13,12 +13,12 @@ void AddRange(Ledger::Range range) {
   constexpr uint64_t kAnyProcess = 1;
   constexpr size_t kKeySize = 65;
   char key[kKeySize + 1] = {};
-  bool is_exported =
-      NeedsIpcMemory(LockLedger()->FindDevice(range.device)->identity.soc);
-  if (is_exported &&
-      REAL(aclrtIpcMemGetExportKeyImpl)(ToPointer(range.address), range.size,
-                                        key, kKeySize, kAnyProcess) == 0)
-    range.ipc_key = key;
+  if (NeedsIpcMemory(LockLedger()->FindDevice(range.device)->identity.soc)) {
+    Unnoticed unnoticed;
+    if (REAL(aclrtIpcMemGetExportKeyImpl)(ToPointer(range.address), range.size,
+                                          key, kKeySize, kAnyProcess) == 0)
+      range.ipc_key = key;
+  }
   LockLedger()->AddRange(std::move(range));
 }
 

@@ -16,6 +16,9 @@ int rtGetSocVersion(char *name, uint32_t capacity);
 uint32_t drvDeviceGetBareTgid();
 /// Only the simulator has this.
 const char *msdebugSimulatorEndpoint(uint32_t driver_id);
+/// These return the last error. The second also clears it.
+int rtPeekAtLastError(int level);
+int rtGetLastError(int level);
 int rtGetStreamId(void *stream, int32_t *id);
 int aclrtSynchronizeDeviceImpl();
 /// Returns 507004 while the stream has work.
@@ -32,10 +35,12 @@ int rtsFuncGetAddr(const void *function, void **aic, void **aiv);
 int aclrtFunctionGetBinaryImpl(const void *function, void **binary);
 int aclrtGetFunctionNameImpl(const void *function, uint32_t capacity,
                              char *name);
-int aclrtGetFuncBySymbolImpl(const void *symbol, void **function);
-int aclrtFunctionGetParamCountImpl(const void *function, size_t *count);
-int aclrtFunctionGetParamInfoImpl(const void *function, size_t index,
-                                  size_t *offset, size_t *size);
+int rtGetFuncBySymbol(const void *symbol, void **function);
+int rtFunctionGetParamCount(const void *function, size_t *count);
+int rtFunctionGetParamInfo(const void *function, size_t index, size_t *offset,
+                           size_t *size);
+int rtsKernelArgsGetHandleMemSize(void *function, size_t *size);
+int rtGetC2cCtrlAddr(uint64_t *address, uint32_t *size);
 
 int rtMemGetAddressRange(void *pointer, void **base, size_t *size);
 int rtMemcpy(void *to, uint64_t capacity, const void *from, uint64_t size,
@@ -52,8 +57,29 @@ HOOK int halMemAdvise(uint64_t address, size_t size, unsigned advice,
                       uint32_t driver_id);
 HOOK int aclrtSetOpExecuteTimeOutImpl(uint32_t seconds);
 HOOK int rtSetOpExecuteTimeOut(uint32_t seconds);
+HOOK int rtsKernelArgsInitByUserMem(void *function, void *handle, void *memory,
+                                    size_t size);
+HOOK int rtsKernelArgsAppendPlaceHolder(void *handle, void **parameter);
+HOOK int rtsKernelArgsGetPlaceHolderBuffer(void *handle, void *parameter,
+                                           size_t size, void **buffer);
 
 namespace ascend::stub {
+
+/// Lives around calls of our own that may fail. The runtime keeps a thread's
+/// last error, which the program would take for that of one of its calls.
+class Unnoticed {
+public:
+  Unnoticed() = default;
+  Unnoticed(const Unnoticed &) = delete;
+  ~Unnoticed() {
+    if (!m_had_error)
+      REAL(rtGetLastError)(kThreadLevel);
+  }
+
+private:
+  static constexpr int kThreadLevel = 0;
+  bool m_had_error = REAL(rtPeekAtLastError)(kThreadLevel) != 0;
+};
 
 /// rtDevBinary_t
 struct DevBinary {

@@ -22,7 +22,8 @@ add_library(ascend_hal SHARED Link.cpp)
 target_link_libraries(ascend_hal PRIVATE acl-headers old-glibc)
 add_dependencies(ascend_hal msdebug-simulator)
 
-add_library(runtime SHARED Checks.cpp Devices.cpp Kernels.cpp Memory.cpp Streams.cpp ${generated}/Impl.h)
+add_library(runtime SHARED
+  Checks.cpp Devices.cpp Kernels.cpp Launches.cpp Memory.cpp Streams.cpp ${generated}/Impl.h)
 target_link_libraries(runtime PUBLIC acl-headers PRIVATE ascend_hal old-glibc)
 target_link_options(runtime PRIVATE LINKER:-Bsymbolic)
 

@@ -268,6 +268,11 @@ aclError aclrtSetOpExecuteTimeOutWithMsImpl(uint32_t milliseconds) {
   return ACL_SUCCESS;
 }
 
+rtError_t rtPeekAtLastError(int) { return t_last_error; }
+rtError_t rtGetLastError(int) {
+  return aclrtGetLastErrorImpl(ACL_RT_THREAD_LEVEL);
+}
+
 rtError_t rtSetDevice(int32_t id) { return aclrtSetDeviceImpl(id); }
 rtError_t rtSetDeviceEx(int32_t id) { return aclrtSetDeviceImpl(id); }
 rtError_t rtGetDevice(int32_t *id) { return aclrtGetDeviceImpl(id); }

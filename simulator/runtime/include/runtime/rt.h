@@ -48,6 +48,8 @@ typedef struct rtTaskCfgInfo rtTaskCfgInfo_t;
 
 #pragma GCC visibility push(default)
 
+rtError_t rtPeekAtLastError(int level);
+rtError_t rtGetLastError(int level);
 rtError_t rtSetDevice(int32_t devId);
 rtError_t rtSetDeviceEx(int32_t devId);
 rtError_t rtGetDevice(int32_t *devId);

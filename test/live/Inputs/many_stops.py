@@ -1,0 +1,62 @@
+"""Stops many times, and checks that no process of the run has grown. It runs inside msdebug.
+
+usage: script many_stops.check(COMMAND, STOPS)
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import lldb
+
+WARM_UP = 200
+# Less than one allocation for each stop. The allocator's own drift is a fixed amount.
+BYTES_PER_STOP, DRIFT = 16, 256 << 10
+
+
+class Use(NamedTuple):
+    memory: int
+    descriptors: int
+    threads: int
+
+
+def measure(pid: int) -> Use:
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    status = dict(line.split(":", 1) for line in lines)
+    return Use(int(status["RssAnon"].split()[0]) << 10, len(os.listdir(f"/proc/{pid}/fd")),
+               int(status["Threads"]))
+
+
+def find_processes() -> dict[str, int]:
+    """The simulator is no child of the program, but has its environment."""
+    program = lldb.debugger.GetSelectedTarget().GetProcess().GetProcessID()
+    mark = next(variable for variable in Path(f"/proc/{program}/environ").read_bytes().split(b"\0")
+                if variable.startswith(b"MSOP_SOCKET_PATH="))
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            if ((folder / "exe").readlink().name == "msdebug-simulator"
+                    and mark in (folder / "environ").read_bytes()):
+                return {"debugger": os.getpid(), "program": program, "simulator": int(folder.name)}
+        except OSError:
+            continue  # It has ended, or is another user's.
+    raise LookupError("no simulator")
+
+
+def repeat(command: str, count: int) -> None:
+    for _ in range(count):
+        result = lldb.SBCommandReturnObject()
+        lldb.debugger.GetCommandInterpreter().HandleCommand(command, result)
+        assert "stop reason" in result.GetOutput(), result.GetError()
+
+
+def check(command: str, stops: int) -> None:
+    processes = find_processes()
+    repeat(command, WARM_UP)
+    before = {name: measure(pid) for name, pid in processes.items()}
+    repeat(command, stops)
+    for name, pid in processes.items():
+        old, new = before[name], measure(pid)
+        is_flat = new.memory - old.memory <= DRIFT + BYTES_PER_STOP * stops and new[1:] == old[1:]
+        print(f"{stops} times `{command}`, {name}: {(new.memory - old.memory) >> 10:+} KiB, "
+              f"{new.descriptors - old.descriptors:+} descriptors, {new.threads - old.threads:+} "
+              f"threads: {'flat' if is_flat else 'GROWS'}")
