@@ -25,16 +25,33 @@ void WaitFor(void *stream) {
     usleep(1000);
 }
 
-/// Empty if it cannot be read.
-std::string Read(uint64_t address, size_t size) {
+bool CopyToHost(char *to, uint64_t address, size_t size) {
   constexpr int kToHost = 2;
-  std::string bytes(size, 0);
   void *from = ToPointer(address);
-  if (size &&
-      REAL(aclrtMemcpyImpl)(bytes.data(), size, from, size, kToHost) != 0 &&
-      REAL(rtMemcpy)(bytes.data(), size, from, size, kToHost) != 0)
-    return {};
-  return bytes;
+  return !size || REAL(aclrtMemcpyImpl)(to, size, from, size, kToHost) == 0 ||
+         REAL(rtMemcpy)(to, size, from, size, kToHost) == 0;
+}
+
+/// As in BufferCopied. Both are empty if the memory cannot be read.
+struct Contents {
+  std::string bytes, mask;
+};
+
+Contents Read(uint64_t address, size_t size) {
+  Contents contents{std::string(size, 0)};
+  for (size_t done = 0, known, gap; done < size; done += known + gap) {
+    if (REAL(msdebugSimulatorFindNotComputed)(ToPointer(address + done),
+                                              size - done, &known, &gap) != 0 ||
+        gap == 0)
+      std::tie(known, gap) = std::pair(size - done, 0);
+    if (!CopyToHost(&contents.bytes[done], address + done, known))
+      return {};
+    if (gap) {
+      contents.mask.resize(done + known, 0);
+      contents.mask.append(gap, 1);
+    }
+  }
+  return contents;
 }
 
 /// The end of the allocation that holds an address, or 0.
@@ -69,7 +86,7 @@ Copier::Copier(Launched launch, void *stream, const Arguments &arguments)
   }
   WaitFor(stream);
   std::string bytes = arguments.device_address
-                          ? Read(arguments.device_address, arguments.size)
+                          ? Read(arguments.device_address, arguments.size).bytes
                           : std::string(arguments.bytes);
   FindBuffers(bytes);
   SendBuffers();
@@ -106,8 +123,8 @@ void Copier::FindBuffers(std::string_view arguments) {
 
 void Copier::SendBuffers() const {
   for (auto [address, size, full_size] : m_buffers) {
-    std::string bytes = Read(address, size);
-    LockLedger()->Ask(BufferCopied{address, full_size, bytes});
+    auto [bytes, mask] = Read(address, size);
+    LockLedger()->Ask(BufferCopied{address, full_size, bytes, mask});
   }
 }
 

@@ -14,8 +14,10 @@ int aclrtGetLogicDevIdByUserDevIdImpl(int32_t device, int32_t *driver_id);
 int rtGetSocVersion(char *name, uint32_t capacity);
 /// Returns the pid outside any container.
 uint32_t drvDeviceGetBareTgid();
-/// Only the simulator has this.
+/// Only the simulator has these two.
 const char *msdebugSimulatorEndpoint(uint32_t driver_id);
+int msdebugSimulatorFindNotComputed(const void *address, size_t size,
+                                    size_t *offset, size_t *length);
 /// These return the last error. The second also clears it.
 int rtPeekAtLastError(int level);
 int rtGetLastError(int level);

@@ -10,6 +10,7 @@ ascend_library(ascend-binary
   DeviceImage.cpp
   ElfFile.cpp
   ImageTarget.cpp
+  KernelJson.cpp
   Linker.cpp
   Meta.cpp
   SymbolIndex.cpp

@@ -58,18 +58,18 @@ public:
     if (copy.launch.arguments.empty())
       Warn("the runtime shows no arguments for this launch, so no buffer is "
            "saved");
-    for (const CopiedBuffer &buffer : copy.buffers)
-      if (buffer.bytes.size() < buffer.full_size)
-        Warn(llvm::formatv("only {0} of the {1} bytes at {2:x} are saved",
-                           buffer.bytes.size(), buffer.full_size,
-                           buffer.address));
+    WarnOfLosses(copy.buffers, "before");
     m_copy = std::move(copy);
-    Write({});
+    m_failure = toString(WriteCapture(m_device, m_copy, {}, m_path));
+    m_is_saved = m_failure.empty();
   }
 
   void OnCopiedAfter(std::vector<CopiedBuffer> buffers) override {
-    if (m_is_saved)
-      Write(buffers);
+    if (m_is_saved) {
+      WarnOfLosses(buffers, "after");
+      if (Error error = WriteCapture(m_device, m_copy, buffers, m_path))
+        m_failure = toString(std::move(error)) + "; it has only the inputs";
+    }
     m_has_ended = true;
     m_copy.buffers.clear();
   }
@@ -96,10 +96,17 @@ public:
 private:
   void Warn(const llvm::Twine &text) { m_log << "warning: " << text << '\n'; }
 
-  void Write(llvm::ArrayRef<CopiedBuffer> after) {
-    Error error = WriteCapture(m_device, m_copy, after, m_path);
-    m_is_saved = !error;
-    m_failure = toString(std::move(error));
+  void WarnOfLosses(llvm::ArrayRef<CopiedBuffer> buffers, const char *when) {
+    for (const CopiedBuffer &buffer : buffers) {
+      if (buffer.bytes.size() < buffer.full_size)
+        Warn(llvm::formatv(
+            "only {0} of the {1} bytes at {2:x} are saved from {3} the launch",
+            buffer.bytes.size(), buffer.full_size, buffer.address, when));
+      if (size_t count = buffer.mask.size() - llvm::count(buffer.mask, 0))
+        Warn(llvm::formatv("{0} of the {1} bytes at {2:x} were not computed "
+                           "{3} the launch, and are saved as such",
+                           count, buffer.full_size, buffer.address, when));
+    }
   }
 
   std::string ExplainMiss() const {
@@ -185,6 +192,9 @@ Expected<int> RunAndCapture(const CaptureRequest &request,
     return Fail("cannot write a capture in '{0}': {1}; name another place with "
                 "--capture-file",
                 Printable(folder), llvm::sys::StrError());
+  if (llvm::sys::fs::is_directory(request.path))
+    return Fail("'{0}' is a folder; give --capture-file the name of a file",
+                Printable(request.path));
 
   Recorder recorder(request, log);
   auto server = StubServer::Start(recorder, std::move(options));

@@ -9,6 +9,7 @@
 #include "llvm/Support/MathExtras.h"
 
 namespace ascend {
+
 Expected<ArgumentBlock> PlaceArguments(const KernelLaunch &launch,
                                        uint64_t address) {
   ArgumentBlock block{launch.arguments};
@@ -28,6 +29,10 @@ Expected<ArgumentBlock> PlaceArguments(const KernelLaunch &launch,
     block.tiling = {RegionKind::TilingData, address + *launch.tiling_offset,
                     tiling_end - *launch.tiling_offset};
   return block;
+}
+
+Gaps FindGaps(const CopiedBuffer &buffer) {
+  return FindGaps(llvm::ArrayRef(buffer.mask).take_front(buffer.bytes.size()));
 }
 
 /// The runtime does not say where it puts arguments that it takes from the
@@ -66,9 +71,9 @@ Error WriteCapture(const DeviceIdentity &device, const LaunchCopy &copy,
                                          .stream = copy.launch.stream,
                                          .block_count = copy.launch.blocks,
                                          .tiling_key = kernel.tiling_key}};
-  auto add = [&](RegionKind kind, uint64_t start,
-                 llvm::ArrayRef<uint8_t> bytes) {
-    memory.Add(start, bytes);
+  auto add = [&](RegionKind kind, uint64_t start, llvm::ArrayRef<uint8_t> bytes,
+                 const Gaps &gaps = {}) {
+    memory.Add(start, bytes, gaps);
     description.regions.push_back({kind, start, bytes.size()});
   };
   add(RegionKind::KernelImage, kernel.image->base, *code);
@@ -78,16 +83,17 @@ Error WriteCapture(const DeviceIdentity &device, const LaunchCopy &copy,
   for (const CopiedBuffer &buffer : copy.buffers) {
     uint64_t saved = buffer.bytes.size();
     if (saved)
-      add(RegionKind::GeneralTensor, buffer.address, buffer.bytes);
+      add(RegionKind::GeneralTensor, buffer.address, buffer.bytes,
+          FindGaps(buffer));
     if (saved < buffer.full_size)
       description.regions.push_back({.address = buffer.address + saved,
                                      .size = buffer.full_size - saved,
                                      .state = Region::State::Omitted});
   }
   for (const CopiedBuffer &buffer : after)
-    if (!buffer.bytes.empty())
-      description.attachments.push_back(
-          {Attachment::kAfterLaunch.str(), buffer.address, buffer.bytes});
+    description.attachments.push_back({Attachment::kAfterLaunch.str(),
+                                       buffer.address, buffer.bytes,
+                                       FindGaps(buffer)});
   return WriteCore(memory, description, path);
 }
 

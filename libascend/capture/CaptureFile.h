@@ -17,6 +17,9 @@ struct ArgumentBlock {
 Expected<ArgumentBlock> PlaceArguments(const KernelLaunch &launch,
                                        uint64_t address);
 
+/// The bytes that the simulator had not computed.
+Gaps FindGaps(const CopiedBuffer &buffer);
+
 /// Writes a core file with no cores, whose regions are the memory as the launch
 /// found it. `after` is the memory as it left it, and may be empty.
 Error WriteCapture(const DeviceIdentity &device, const LaunchCopy &copy,

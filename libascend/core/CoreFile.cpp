@@ -3,6 +3,7 @@
 #include "libascend/chip/Simt.h"
 #include "libascend/core/FileName.h"
 #include "libascend/core/Index.h"
+#include "libascend/core/MemorySnapshot.h"
 #include "libascend/support/Text.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -37,6 +38,13 @@ public:
       m_states.push_back(dumped.stop ? Decode(core, *dumped.stop)
                                      : DeduceState(core));
     m_faults = llvm::cantFail(AnalyzeFaults(*this));
+    for (const Attachment &each : m_index.description.attachments) {
+      if (each.name != Attachment::kAfterLaunch)
+        continue;
+      if (!m_after)
+        m_after.emplace(*m_index.chip, m_index.device_id);
+      m_after->Add(each.address, each.bytes, each.gaps);
+    }
   }
 
   const Chip &GetChip() const override { return *m_index.chip; }
@@ -49,6 +57,8 @@ public:
   llvm::ArrayRef<std::string> GetWarnings() const override {
     return m_index.warnings;
   }
+  const SparseMemory &GetGlobal() const override { return m_index.global; }
+  Device *GetAfterLaunch() override { return m_after ? &*m_after : nullptr; }
   llvm::ArrayRef<Fault> GetFaults() const override { return m_faults; }
   Expected<llvm::ArrayRef<CoreState>> GetCores() override { return m_states; }
 
@@ -109,7 +119,8 @@ public:
 
   uint64_t GetMemorySize(CoreId core, MemorySpace space) const override {
     const DumpedCore *dumped = Find(core);
-    uint64_t size = dumped ? Get(dumped->memories, space).From(0).size() : 0;
+    bool is_buffer = dumped && space < MemorySpace::Stack;
+    uint64_t size = is_buffer ? Get(dumped->memories, space).GetEnd() : 0;
     return size ? size : Device::GetMemorySize(core, space);
   }
 
@@ -125,31 +136,33 @@ public:
     const SparseMemory &dcache = Get(dumped->memories, MemorySpace::DCache);
     const SparseMemory &icache = Get(dumped->memories, MemorySpace::ICache);
     if (space == MemorySpace::GM)
-      return CheckGlobal(
-          address,
-          ReadLayers({&dcache, &m_index.global, &icache}, address, bytes),
-          bytes);
+      return ReadRegions({&dcache, &m_index.global, &icache}, address, bytes);
     if (space != MemorySpace::Stack)
-      return ReadLocal(view.core, space, Get(dumped->memories, space), address,
-                       bytes);
-
-    if (view.thread && ReadLayers(&Get(dumped->thread_stacks, *view.thread),
-                                  address, bytes) == bytes.size())
-      return Error::success();
+      return ReadLayers(&Get(dumped->memories, space), address, bytes,
+                        [&](uint64_t missing) {
+                          return ExplainLocal(view.core, space, missing);
+                        });
     if (view.thread && address < kStackWindowEnd)
-      return Fail("the stack of SIMT thread {0} cannot be read: the core file "
-                  "does not say where it is",
-                  *view.thread);
-    size_t found =
-        ReadLayers({&dcache, &dumped->ub_window, &m_index.global, &icache},
-                   core_format::ResolveStackAddress(address), bytes);
-    return CheckGlobal(address, found, bytes);
+      return ReadLayers(
+          &Get(dumped->thread_stacks, *view.thread), address, bytes,
+          [&](uint64_t missing) {
+            return Fail("the stack of SIMT thread {0} cannot be read: the core "
+                        "file {1}",
+                        *view.thread,
+                        dumped->thread_stacks.contains(*view.thread)
+                            ? "lacks that part"
+                            : "does not say where it is");
+          });
+    uint64_t resolved = core_format::ResolveStackAddress(address);
+    return ReadLayers({&dcache, &dumped->ub_window, &m_index.global, &icache},
+                      resolved, bytes, [&](uint64_t missing) {
+                        return ExplainGlobal(missing - resolved + address);
+                      });
   }
 
   Error ReadGlobal(uint64_t address,
                    llvm::MutableArrayRef<uint8_t> bytes) override {
-    return CheckGlobal(address, ReadLayers(&m_index.global, address, bytes),
-                       bytes);
+    return ReadRegions(&m_index.global, address, bytes);
   }
 
   llvm::ArrayRef<uint8_t> ViewGlobal(uint64_t address, uint64_t size) override {
@@ -180,17 +193,20 @@ private:
     return found == memories.end() ? kNothing : found->second;
   }
 
-  Error CheckGlobal(uint64_t address, size_t found,
-                    llvm::ArrayRef<uint8_t> wanted) const {
-    if (found == wanted.size())
-      return Error::success();
-    uint64_t gap = address + found;
-    const Region *region =
-        m_index.description.FindRegion(core_format::ResolveStackAddress(gap));
+  Error ReadRegions(llvm::ArrayRef<const SparseMemory *> layers,
+                    uint64_t address,
+                    llvm::MutableArrayRef<uint8_t> bytes) const {
+    return ReadLayers(layers, address, bytes,
+                      [&](uint64_t missing) { return ExplainGlobal(missing); });
+  }
+
+  Error ExplainGlobal(uint64_t missing) const {
+    const Region *region = m_index.description.FindRegion(
+        core_format::ResolveStackAddress(missing));
     if (!region)
       return Fail(
           "addr is not in range: the core file holds nothing at {0:x}, {1}",
-          gap, kSeeSummary);
+          missing, kSeeSummary);
     return Fail("this memory data is invalid: {0} at {1:x} was {2} when the "
                 "core was written, {3}",
                 GetName(region->kind), region->address,
@@ -199,20 +215,17 @@ private:
                 kSeeSummary);
   }
 
-  Error ReadLocal(CoreId core, MemorySpace space, const SparseMemory &memory,
-                  uint64_t address,
-                  llvm::MutableArrayRef<uint8_t> bytes) const {
-    size_t found = ReadLayers(&memory, address, bytes);
-    if (found == bytes.size())
-      return Error::success();
-    if (size_t size = memory.From(0).size())
-      return Fail("addr is not in range: {0} of {1} ends at {2:x}, {3}",
-                  GetName(space), GetName(core), size, kSeeSummary);
+  Error ExplainLocal(CoreId core, MemorySpace space, uint64_t missing) const {
     if (!Find(core)->memories.contains(space))
       return Fail("the core file has no {0} for {1}, {2}", GetName(space),
                   GetName(core), kSeeSummary);
-    return Fail("addr is not in range: {0} of {1} holds nothing at {2:x}, {3}",
-                GetName(space), GetName(core), address + found, kSeeSummary);
+    if (space == MemorySpace::DCache || space == MemorySpace::ICache)
+      return Fail(
+          "addr is not in range: {0} of {1} holds nothing at {2:x}, {3}",
+          GetName(space), GetName(core), missing, kSeeSummary);
+    return Fail("addr is not in range: {0} of {1} ends at {2:x}, {3}",
+                GetName(space), GetName(core), GetMemorySize(core, space),
+                kSeeSummary);
   }
 
   std::optional<uint64_t> ReadIfKnown(CoreId core, llvm::StringRef name) {
@@ -277,6 +290,7 @@ private:
   CoreIndex m_index;
   std::vector<CoreState> m_states;
   std::vector<Fault> m_faults;
+  std::optional<MemorySnapshot> m_after;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "libascend/core/Description.h"
+#include "libascend/core/SparseMemory.h"
 #include "libascend/device/Fault.h"
 #include "libascend/support/SharedBytes.h"
 
@@ -23,6 +24,11 @@ public:
   virtual const CoreDescription &GetDescription() const = 0;
   /// What is missing or damaged, for the user to see.
   virtual llvm::ArrayRef<std::string> GetWarnings() const = 0;
+
+  /// Global memory, as the host saw it.
+  virtual const SparseMemory &GetGlobal() const = 0;
+  /// A capture's buffers as its launch left them. Null for any other file.
+  virtual Device *GetAfterLaunch() = 0;
 
   /// One for each core, in the order of GetCores.
   virtual llvm::ArrayRef<Fault> GetFaults() const = 0;

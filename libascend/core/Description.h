@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libascend/device/Device.h"
+#include "libascend/device/NotComputed.h"
 
 #include <map>
 #include <string>
@@ -51,6 +52,8 @@ struct Region {
   State state = State::Readable;
   /// Just the pages around a pointer, from a buffer whose bounds are not known.
   bool is_excerpt = false;
+  /// It is readable, but some of its bytes were not computed.
+  bool has_gaps = false;
 
   bool Contains(uint64_t place) const { return place - address < size; }
 };
@@ -102,6 +105,7 @@ struct Attachment {
   /// For a copy of device memory, where it was. Such copies can be trimmed.
   uint64_t address = 0;
   llvm::ArrayRef<uint8_t> bytes;
+  Gaps gaps;
 };
 
 /// The runtime tells no debugger where it puts arguments that it takes from the

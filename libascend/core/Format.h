@@ -53,6 +53,12 @@ enum class SectionType : uint32_t {
   ThreadStacks,
   Attachment,
   Launch,
+  /// The bytes of the section in its `link` that were not computed. The
+  /// vendor's reader must not take the zeros there for values. So such a region
+  /// is flagged as unreadable, and such a buffer has a name and a table of
+  /// ours.
+  Gaps,
+  GappedLocalTable,
 };
 
 constexpr llvm::StringLiteral kAttachmentPrefix = ".msdebug.attachment.";
@@ -104,6 +110,8 @@ struct GlobalRecord {
   static constexpr uint16_t kOmitted = 1;
   /// The same; see Region::is_excerpt.
   static constexpr uint16_t kExcerpt = 2;
+  /// The same: it is readable after all, but for its gaps.
+  static constexpr uint16_t kHasGaps = 4;
   static constexpr unsigned kMaxRank = 25;
 
   u64 address, size;
@@ -124,6 +132,10 @@ struct LocalRecord {
   u32 memory_type, reserved;
 };
 static_assert(sizeof(LocalRecord) == 24);
+
+struct GapRecord {
+  u64 offset, size;
+};
 
 /// The value follows, padded to the chip's record size.
 struct RegisterRecord {

@@ -18,6 +18,8 @@ constexpr size_t kMaxRegisterRecords = 1 << 16, kMaxLocalRecords = 1 << 10;
 constexpr size_t kMaxRecords = 1 << 16;
 constexpr size_t kMaxKernelName = 1 << 16;
 constexpr uint64_t kMaxArgumentsSize = 1 << 20;
+/// In the whole file.
+constexpr size_t kMaxGaps = 1 << 22;
 
 /// The runtime logs a step that fails and carries on, so any section may be
 /// missing. Each method takes what is usable, and warns of the rest.
@@ -29,6 +31,7 @@ public:
   Expected<CoreIndex> Run() && {
     if (Error error = ReadDevice())
       return error;
+    ReadGaps();
     ReadRegions();
     ReadKernel();
     for (const Section &section : m_sections)
@@ -119,8 +122,34 @@ private:
     return Error::success();
   }
 
+  /// A section whose gaps are in doubt counts as lost.
+  void ReadGaps() {
+    size_t room = kMaxGaps;
+    for (const Section &table : m_sections) {
+      if (table.type != SectionType::Gaps || table.link >= m_sections.size())
+        continue;
+      Section &section = m_sections[table.link];
+      llvm::ArrayRef<GapRecord> records = AsRecords<GapRecord>(table.bytes);
+      bool is_sound = !records.empty() && records.size() <= room &&
+                      !m_gaps.contains(table.link);
+      Gaps &gaps = m_gaps[table.link];
+      for (uint64_t end = 0; is_sound && gaps.size() < records.size(); --room) {
+        auto [offset, size] = records[gaps.size()];
+        is_sound = end <= offset && offset < section.bytes.size() &&
+                   size <= section.bytes.size() - offset;
+        end = offset + size;
+        gaps.push_back({offset, size});
+      }
+      section.lost |= !is_sound;
+    }
+  }
+
   void AddRegion(Region region, uint32_t section_index) {
     const Section *section = At(section_index, SectionType::Global);
+    const Gaps &gaps = m_gaps[section_index];
+    if (region.has_gaps == gaps.empty() ||
+        (region.has_gaps && section && section->bytes.size() != region.size))
+      section = nullptr;
     if (region.state == Region::State::Readable && region.size != 0) {
       llvm::ArrayRef<uint8_t> bytes =
           section ? section->bytes.take_front(region.size)
@@ -132,7 +161,8 @@ private:
              bytes.size(), region.size, GetName(region.kind), region.address);
       if (bytes.empty())
         region.state = Region::State::Unreadable;
-      m_index.global.Add(region.address, bytes);
+      else
+        m_index.global.Add(region.address, bytes, gaps);
     }
     m_region_of_section.emplace(section_index,
                                 m_index.description.regions.size());
@@ -142,10 +172,14 @@ private:
   Region Decode(const GlobalRecord &record) const {
     Region region{RegionKind{record.kind.value()}, record.address,
                   record.size & ~GlobalRecord::kUnreadable};
-    if (record.size & GlobalRecord::kUnreadable)
-      region.state = record.reserved & GlobalRecord::kOmitted
-                         ? Region::State::Omitted
-                         : Region::State::Unreadable;
+    if (record.size & GlobalRecord::kUnreadable) {
+      if (record.reserved & GlobalRecord::kOmitted)
+        region.state = Region::State::Omitted;
+      else if (record.reserved & GlobalRecord::kHasGaps)
+        region.has_gaps = true;
+      else
+        region.state = Region::State::Unreadable;
+    }
     region.is_excerpt = record.reserved & GlobalRecord::kExcerpt;
     if (IsStack(region.kind))
       region.core = GetCoreOfFileId(*m_index.chip, record.rank & 0xffff);
@@ -173,14 +207,15 @@ private:
       AddRegion({.address = section.address,
                  .size = section.bytes.size(),
                  .state = has_data ? Region::State::Readable
-                                   : Region::State::Unreadable},
+                                   : Region::State::Unreadable,
+                 .has_gaps = !m_gaps[index].empty()},
                 index);
       ++unlisted;
     }
     if (unlisted)
       Warn("{0} regions are missing from the table of global memory, so their "
-           "kinds are "
-           "unknown, and those that start with zeros count as unreadable",
+           "kinds are unknown, and those that start with zeros count as "
+           "unreadable",
            unlisted);
   }
 
@@ -209,13 +244,15 @@ private:
     return std::nullopt;
   }
 
-  void ReadLocal(CoreId core, const LocalRecord &record) {
+  void ReadLocal(CoreId core, const LocalRecord &record, bool has_gaps) {
+    const Gaps &gaps = m_gaps[record.section];
     std::optional<MemorySpace> space = GetSpaceOfMemoryType(record.memory_type);
     const Section *section = At(record.section, SectionType::Local);
     auto mirrored = m_region_of_section.find(record.global_section);
     bool is_cache =
         space == MemorySpace::DCache || space == MemorySpace::ICache;
     if (!space || !section || section->bytes.size() != record.size ||
+        has_gaps == gaps.empty() ||
         (is_cache && mirrored == m_region_of_section.end()))
       return Warn(
           "the record of {0} of {1} does not fit the file, and is ignored",
@@ -227,9 +264,10 @@ private:
     DumpedCore &dumped = m_index.cores[core];
     Region *region =
         is_cache ? &m_index.description.regions[mirrored->second] : nullptr;
-    dumped.memories[*space].Add(region ? region->address : 0, section->bytes);
+    dumped.memories[*space].Add(region ? region->address : 0, section->bytes,
+                                gaps);
     if (space == MemorySpace::UB)
-      dumped.ub_window.Add(kUbWindow, section->bytes);
+      dumped.ub_window.Add(kUbWindow, section->bytes, gaps);
     // This finds the load address even when the table of regions is lost.
     if (space == MemorySpace::ICache &&
         region->kind == RegionKind::GeneralTensor)
@@ -289,7 +327,7 @@ private:
 
   void ReadOther(const Section &section) {
     if (section.lost)
-      return Warn("section '{0}' lies outside the file",
+      return Warn("section '{0}' lies outside the file, or is damaged",
                   Printable(section.name));
     switch (section.type) {
     case SectionType::Registers:
@@ -301,10 +339,11 @@ private:
                              kMaxRegisterRecords));
       return;
     case SectionType::LocalTable:
+    case SectionType::GappedLocalTable:
       if (std::optional<CoreId> core = ClaimCore(section))
         for (const LocalRecord &record :
              GetRecords<LocalRecord>(section, kMaxLocalRecords))
-          ReadLocal(*core, record);
+          ReadLocal(*core, record, section.type != SectionType::LocalTable);
       return;
     case SectionType::Stop:
       if (!m_index.description.live_stop)
@@ -317,7 +356,9 @@ private:
     case SectionType::Attachment:
       m_index.description.attachments.push_back(
           {section.name.substr(kAttachmentPrefix.size()).str(), section.address,
-           section.bytes});
+           section.bytes, m_gaps[&section - m_sections.data()]});
+      return;
+    case SectionType::Gaps:
       return;
     default:
       if (section.type > SectionType::KernelInfo)
@@ -368,6 +409,8 @@ private:
 
   std::vector<Section> m_sections;
   std::map<uint32_t, size_t> m_region_of_section;
+  /// By section.
+  std::map<uint32_t, Gaps> m_gaps;
   std::set<std::pair<CoreId, SectionType>> m_claimed;
   CoreIndex m_index;
 };

@@ -12,8 +12,9 @@ public:
   MemorySnapshot(const Chip &chip, uint32_t id) : m_chip(chip), m_id(id) {}
 
   /// The bytes must outlive this.
-  void Add(uint64_t address, llvm::ArrayRef<uint8_t> bytes) {
-    m_global.Add(address, bytes);
+  void Add(uint64_t address, llvm::ArrayRef<uint8_t> bytes,
+           llvm::ArrayRef<Gap> gaps = {}) {
+    m_global.Add(address, bytes, gaps);
   }
 
   const Chip &GetChip() const override { return m_chip; }
@@ -33,13 +34,14 @@ public:
   }
   Error ReadMemory(Viewpoint view, MemorySpace space, uint64_t address,
                    llvm::MutableArrayRef<uint8_t> bytes) override {
-    return FailForNoCore();
+    return space == MemorySpace::GM ? ReadGlobal(address, bytes)
+                                    : FailForNoCore();
   }
   Error ReadGlobal(uint64_t address,
                    llvm::MutableArrayRef<uint8_t> bytes) override {
-    if (ReadLayers(&m_global, address, bytes) < bytes.size())
-      return Fail("the memory at {0:x} was not copied", address);
-    return Error::success();
+    return ReadLayers(&m_global, address, bytes, [](uint64_t missing) {
+      return Fail("the memory at {0:x} was not copied", missing);
+    });
   }
 
 private:

@@ -5,6 +5,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <functional>
+#include <set>
+
 namespace ascend {
 namespace {
 
@@ -87,25 +90,39 @@ private:
                .bytes = AsBytes(record)});
   }
 
-  /// Says whether all could be read. Zeros stand for what could not.
-  bool AppendGlobal(const Region &region) {
+  void AddGaps(uint32_t section, const Gaps &gaps) {
+    if (gaps.empty())
+      return;
+    m_out.Add({.name = ".msdebug.gaps",
+               .type = SectionType::Gaps,
+               .entry_size = sizeof(GapRecord),
+               .link = section});
+    for (auto [offset, size] : gaps)
+      m_out.Append(AsBytes(GapRecord{u64(offset), u64(size)}));
+  }
+
+  /// Nothing unless all could be read. Zeros stand for what could not.
+  std::optional<Gaps> AppendGlobal(const Region &region) {
     constexpr uint64_t kPieceSize = 4 << 20;
     uint64_t done = 0;
+    Gaps gaps;
     if (region.state == Region::State::Readable) {
       ArrayRef<uint8_t> known =
           m_description.ViewArguments(region.address, region.size);
       m_out.Append(known);
       done = known.size();
     }
-    while (region.state == Region::State::Readable && done < region.size) {
-      m_buffer.resize(std::min(kPieceSize, region.size - done));
-      if (errorToBool(m_device.ReadGlobal(region.address + done, m_buffer)))
-        break;
+    while (region.state == Region::State::Readable && done < region.size &&
+           Read(std::bind_front(&Device::ReadGlobal, &m_device),
+                region.address + done,
+                std::min(kPieceSize, region.size - done))) {
+      for (auto [offset, size] : m_gaps)
+        AddGap(gaps, {done + offset, size});
       m_out.Append(m_buffer);
       done += m_buffer.size();
     }
     m_out.AppendZeros(region.size - done);
-    return done == region.size;
+    return done == region.size ? std::optional(std::move(gaps)) : std::nullopt;
   }
 
   void AddRegion(const Region &region) {
@@ -125,10 +142,15 @@ private:
                                 .address = region.address,
                                 .info = uint32_t(m_globals.size())});
     if (region.state == Region::State::Omitted ||
-        IsTooLarge(region.kind, region.size, m_max_tensor_size))
+        IsTooLarge(region.kind, region.size, m_max_tensor_size)) {
       MarkOmitted(record);
-    else if (!AppendGlobal(region))
+    } else if (std::optional<Gaps> gaps = AppendGlobal(region); !gaps) {
       record.size |= GlobalRecord::kUnreadable;
+    } else if (!gaps->empty()) {
+      record.size |= GlobalRecord::kUnreadable;
+      record.reserved |= GlobalRecord::kHasGaps;
+      AddGaps(record.section, *gaps);
+    }
     m_globals.push_back(record);
   }
 
@@ -151,12 +173,18 @@ private:
         kernel.file_object);
   }
 
-  /// Into m_buffer. Says whether there was anything to read.
-  bool Read(Viewpoint view, MemorySpace space, uint64_t address,
-            uint64_t size) {
+  /// Into m_buffer and m_gaps. Says whether there was anything to read.
+  bool Read(ByteReader read, uint64_t address, uint64_t size) {
     m_buffer.resize(size);
     return size != 0 &&
-           !errorToBool(m_device.ReadMemory(view, space, address, m_buffer));
+           !errorToBool(
+               ReadAroundGaps(read, address, m_buffer).moveInto(m_gaps));
+  }
+
+  bool Read(Viewpoint view, MemorySpace space, uint64_t address,
+            uint64_t size) {
+    return Read(std::bind_front(&Device::ReadMemory, &m_device, view, space),
+                address, size);
   }
 
   /// A live device shows its caches only by what a core reads through them.
@@ -169,6 +197,7 @@ private:
     if (cache == MemorySpace::ICache)
       return false;
     m_buffer = m_description.ViewArguments(region.address, region.size);
+    m_gaps.clear();
     return !m_buffer.empty() ||
            Read({core}, MemorySpace::GM, region.address, region.size);
   }
@@ -176,16 +205,19 @@ private:
   void AddCore(const CoreState &core) {
     using enum MemorySpace;
     std::string id = std::to_string(GetFileId(m_chip, core.id));
-    std::vector<LocalRecord> locals;
+    std::vector<LocalRecord> whole, gapped;
     auto add_local = [&](MemorySpace space, uint32_t global_section) {
+      std::vector<LocalRecord> &locals = m_gaps.empty() ? whole : gapped;
+      const char *name = m_gaps.empty() ? ".ascend.local." : ".msdebug.local.";
       LocalRecord record{};
       record.size = m_buffer.size();
       record.global_section = global_section;
       record.memory_type = GetMemoryTypeCode(space);
-      record.section = m_out.Add({.name = ".ascend.local." + id,
+      record.section = m_out.Add({.name = name + id,
                                   .type = SectionType::Local,
                                   .info = uint32_t(locals.size()),
                                   .bytes = m_buffer});
+      AddGaps(record.section, m_gaps);
       locals.push_back(record);
     };
 
@@ -199,8 +231,11 @@ private:
         if (GetCache(region, core.id) == cache &&
             ReadCache(core.id, cache, region))
           add_local(cache, record.section);
-    if (!locals.empty())
-      AddTable(".ascend.auxinfo.local." + id, SectionType::LocalTable, locals);
+    if (!whole.empty())
+      AddTable(".ascend.auxinfo.local." + id, SectionType::LocalTable, whole);
+    if (!gapped.empty())
+      AddTable(".msdebug.auxinfo.local." + id, SectionType::GappedLocalTable,
+               gapped);
 
     m_out.Add({.name = ".ascend.regs." + id,
                .type = SectionType::Registers,
@@ -257,23 +292,25 @@ private:
       return;
     m_out.Add(
         {.name = ".msdebug.thread_stacks", .type = SectionType::ThreadStacks});
-    for (const auto &[view, address, size] : m_description.thread_stacks) {
-      if (!Read(view, MemorySpace::Stack, address, size))
-        continue;
-      m_out.Append(AsBytes(ThreadStackRecord{u16(GetFileId(m_chip, view.core)),
-                                             u16(view.thread.value_or(0)),
-                                             u32(size), u64(address)}));
-      m_out.Append(m_buffer);
-    }
+    for (const ThreadStack &stack : m_description.thread_stacks)
+      if (Read(stack.view, MemorySpace::Stack, stack.address, stack.size))
+        ForEachComputed(m_buffer, m_gaps, [&](uint64_t offset, auto bytes) {
+          m_out.Append(AsBytes(ThreadStackRecord{
+              u16(GetFileId(m_chip, stack.view.core)),
+              u16(stack.view.thread.value_or(0)), u32(bytes.size()),
+              u64(stack.address + offset)}));
+          m_out.Append(bytes);
+        });
   }
 
   void AddAttachments() {
-    for (const auto &[name, address, bytes] : m_description.attachments)
+    for (const auto &[name, address, bytes, gaps] : m_description.attachments)
       if (!IsTooLarge(address, bytes, m_max_tensor_size))
-        m_out.Add({.name = kAttachmentPrefix.str() + name,
-                   .type = SectionType::Attachment,
-                   .address = address,
-                   .bytes = bytes});
+        AddGaps(m_out.Add({.name = kAttachmentPrefix.str() + name,
+                           .type = SectionType::Attachment,
+                           .address = address,
+                           .bytes = bytes}),
+                gaps);
   }
 
   Device &m_device;
@@ -283,6 +320,7 @@ private:
   ContainerWriter &m_out;
   std::vector<GlobalRecord> m_globals;
   std::vector<uint8_t> m_buffer;
+  Gaps m_gaps;
 };
 
 } // namespace
@@ -332,16 +370,22 @@ Error TrimCore(const CoreFile &core, llvm::StringRef path,
     ArrayRef<Section> kept = ArrayRef(sections).drop_front();
     if (!kept.empty() && kept.back().name == ".shstrtab")
       kept = kept.drop_back();
-    for (auto [original, kind] : llvm::zip(kept, llvm::drop_begin(kinds))) {
-      Section section = original;
-      if (section.type == SectionType::Global &&
-          IsTooLarge(kind, section.bytes.size(), max_tensor_size))
+    std::set<uint32_t> trimmed;
+    for (uint32_t index = 1; Section section : kept) {
+      bool is_global = section.type == SectionType::Global;
+      if (is_global
+              ? IsTooLarge(kinds[index], section.bytes.size(), max_tensor_size)
+              : section.type == SectionType::Attachment &&
+                    IsTooLarge(section.address, section.bytes, max_tensor_size))
+        trimmed.insert(index);
+      if (is_global && trimmed.contains(index))
         section.bytes = {};
-      if (section.type == SectionType::Launch ||
-          (section.type == SectionType::Attachment &&
-           IsTooLarge(section.address, section.bytes, max_tensor_size)))
+      else if (section.type == SectionType::Launch || trimmed.contains(index) ||
+               (section.type == SectionType::Gaps &&
+                trimmed.contains(section.link)))
         section = {};
       out.Add(section);
+      ++index;
     }
     AddLaunch(out, core.GetDescription().launch);
   });

@@ -10,7 +10,8 @@ namespace ascend {
 constexpr uint64_t kWholeTensors = UINT64_MAX;
 
 /// Saves the cores of a halted device, with their registers and buffers, and
-/// the description's regions. Whatever cannot be read is marked so in the file.
+/// the description's regions. Whatever cannot be read, or was not computed, is
+/// marked so in the file.
 ///
 /// Each core's view of the arguments, the tiling data, the code and its own
 /// stacks is saved too: from DCACHE and ICACHE if the device has them, and else

@@ -1,1 +1,1 @@
-ascend_library(ascend-device Device.cpp Fault.cpp LINK ascend-chip)
+ascend_library(ascend-device Device.cpp Fault.cpp NotComputed.cpp LINK ascend-chip)

@@ -1,5 +1,6 @@
 #include "libascend/driver/Channel.h"
 
+#include "libascend/device/NotComputed.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace ascend {
@@ -39,12 +40,6 @@ int Channel::Ioctl(wire::Ioctl number, wire::Envelope &envelope,
   return m_transport ? m_transport->Ioctl(number, envelope) : wire::kGone;
 }
 
-Error ExplainNotComputed() {
-  return Fail(
-      "not computed: it depends on an operation that the simulator does "
-      "not model");
-}
-
 Error Channel::Explain(int result, llvm::StringRef action) const {
   switch (result) {
   case wire::kOk:
@@ -55,8 +50,6 @@ Error Channel::Explain(int result, llvm::StringRef action) const {
                 m_identity.id, wire::kDeviceNode);
   case wire::kSwitchOff:
     return ExplainSwitchOff();
-  case wire::kNotComputed:
-    return ExplainNotComputed();
   case wire::kGone:
     return Fail("device {0} is gone; run the program again", m_identity.id);
   case wire::kUnknownIoctl:
@@ -212,6 +205,10 @@ Error Channel::Copy(wire::GmCopy::Direction direction, uint64_t address,
              wire::GmCopy{reinterpret_cast<uint64_t>(m_page.data()), address,
                           size, direction});
   int result = Ioctl(wire::Ioctl::GmCopy, envelope, m_reply_timeout);
+  if (result == wire::kNotComputed)
+    if (Gaps gaps = FindGaps({m_page.data(), size}); !gaps.empty())
+      return llvm::make_error<NotComputedError>(address + gaps[0].offset,
+                                                gaps[0].size);
   if (result != wire::kFailed)
     return Explain(result, "copy global memory");
   return Fail("the program has no {0}global memory at [{1:x}, {2:x}); check "

@@ -27,8 +27,6 @@ struct Order {
   wire::Request request;
 };
 
-Error ExplainNotComputed();
-
 class Channel {
 public:
   using Milliseconds = std::chrono::milliseconds;

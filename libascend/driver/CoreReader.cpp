@@ -2,6 +2,7 @@
 
 #include "libascend/chip/Chip.h"
 #include "libascend/chip/Simt.h"
+#include "libascend/device/NotComputed.h"
 #include "libascend/driver/Payloads.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -67,7 +68,7 @@ Error CoreReader::ReadRegisterCell(CoreId core, uint64_t address,
   if (!cell)
     return cell.takeError();
   if (!cell->IsComputed(0))
-    return ExplainNotComputed();
+    return llvm::make_error<NotComputedError>();
   std::copy_n(cell->bytes.begin(), bytes.size(), bytes.begin());
   return Error::success();
 }
@@ -178,8 +179,13 @@ Error CoreReader::ReadBlocks(Source source, wire::MemQuery query,
                     GetName(*source.space), address + index,
                     GetName(source.view.core), toString(std::move(error)));
     }
-    if (!block->IsComputed(place - query.src_addr))
-      return ExplainNotComputed();
+    if (!block->IsComputed(place - query.src_addr)) {
+      uint64_t size = 1;
+      while (place + size - query.src_addr < block_size &&
+             !block->IsComputed(place + size - query.src_addr))
+        ++size;
+      return llvm::make_error<NotComputedError>(address + index, size);
+    }
     byte = block->bytes[place - query.src_addr];
   }
   return Error::success();

@@ -40,7 +40,8 @@ enum Result : int {
   kBusy = 0x10000,
   /// Not the module's own: the device, real or simulated, is no more.
   kGone = -ENODEV,
-  /// Only from the simulator: some of the bytes hold no result.
+  /// Only from the simulator: some of the bytes hold no result. The host's
+  /// buffer then has 1 for each of those, and 0 for the others.
   kNotComputed = -ENODATA,
 };
 

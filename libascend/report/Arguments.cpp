@@ -43,6 +43,8 @@ void PrintTarget(const Region &region, uint64_t address,
   if (region.state != Region::State::Readable)
     out << (region.state == Region::State::Omitted ? " (left out)"
                                                    : " (invalid)");
+  else if (region.has_gaps)
+    out << " (not all computed)";
 }
 
 /// A pointer into the argument block is known only as far as the block's place

@@ -127,6 +127,7 @@ Value ToJson(const Region &region) {
       {"address", Hex(region.address)},
       {"size", region.size},
       {"valid", region.state == Region::State::Readable},
+      {"partial", region.has_gaps},
       {"omitted", region.state == Region::State::Omitted},
       {"shape", region.shape.empty() ? nullptr : Value(region.shape)},
       {"core", region.core ? Value(region.core->index) : nullptr},

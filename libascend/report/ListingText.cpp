@@ -142,8 +142,10 @@ void PrintTable(const Summary &summary, raw_ostream &out) {
         "{0,4}  {1,=25}  {2,=25}  {3,=25}  {4,=25}  {5,=4}        {6,=4}       "
         "{7}\n",
         id, GetName(region.kind), IsCached(region.kind) ? "GM/DCACHE" : "GM",
-        Hex(region.address) +
-            (region.state == Region::State::Readable ? "" : "(invalid)"),
+        Hex(region.address) + (region.state != Region::State::Readable
+                                   ? "(invalid)"
+                               : region.has_gaps ? "(partial)"
+                                                 : ""),
         region.size, region.core ? Text(region.core->index) : kUnknown,
         region.core ? GetName(region.core->type).upper() : kUnknown,
         ShapeText(region.shape));

@@ -110,7 +110,8 @@ std::optional<Reply> Conversation::AnswerAboutCopy(const Message &question) {
   if (auto *buffer = std::get_if<BufferCopied>(&question)) {
     m_copies->push_back({buffer->address,
                          buffer->full_size,
-                         {buffer->bytes.begin(), buffer->bytes.end()}});
+                         {buffer->bytes.begin(), buffer->bytes.end()},
+                         {buffer->mask.begin(), buffer->mask.end()}});
   } else if (copied && m_kernels.contains(copied->launch.kernel)) {
     m_listener.OnCopiedBefore(
         m_devices[m_kernels[copied->launch.kernel].device],

@@ -136,7 +136,9 @@ struct BufferCopied {
   /// Up to the end of its allocation, which the limits may have cut off.
   uint64_t full_size;
   std::string_view bytes;
-  auto Fields() { return std::tie(address, full_size, bytes); }
+  /// Not 0 for each byte that the simulator has not computed. It may end early.
+  std::string_view mask;
+  auto Fields() { return std::tie(address, full_size, bytes, mask); }
 };
 
 /// With all the arguments, wherever they are.

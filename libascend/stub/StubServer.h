@@ -60,6 +60,8 @@ struct CopiedBuffer {
   /// Up to the end of its allocation. `bytes` may stop short of that.
   uint64_t full_size = 0;
   std::vector<uint8_t> bytes;
+  /// See BufferCopied.
+  std::vector<uint8_t> mask;
 };
 
 /// A launch with all its arguments, and the memory that they point at.

@@ -92,6 +92,8 @@ constexpr Option kOptions[] = {
     {{"--plot", "[F.png]", "Draw a heat map, here or in a file."}, SetPlot},
     {{"--all-cores", "", "One row of figures for each core, outliers marked."},
      SetFlag<&Request::all_cores>},
+    {{"--after", "", "In a capture, the elements as the launch left them."},
+     SetFlag<&Request::after>},
     {{"--json", "", "Print the result as JSON."}, SetFlag<&Request::json>},
 };
 

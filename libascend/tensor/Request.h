@@ -25,6 +25,8 @@ struct Request {
   std::optional<AxisOrder> order;
 
   bool full = false, stats = false, all_cores = false, json = false;
+  /// In a capture: the memory as the launch left it.
+  bool after = false;
   std::optional<Condition> find;
   std::optional<std::string> save, compare;
   std::optional<double> rtol, atol;

@@ -55,11 +55,11 @@ public:
           core.LocateWindow(view.thread ? core.GetSimt().GetThread(*view.thread)
                                         : core.GetScalar(),
                             address, bytes.size()),
-          bytes);
+          address, bytes);
     std::optional<Memory> memory = ToMemory(space);
     return CopyFrom(memory ? core.LocateLocal(*memory, address, bytes.size())
                            : nullptr,
-                    bytes);
+                    address, bytes);
   }
 
   Error ReadGlobal(uint64_t address, Buffer bytes) override {
@@ -67,8 +67,9 @@ public:
     for (auto [id, core] : m_cores)
       if (const uint8_t *stack =
               core->GetScalar().stack.Locate(window, bytes.size()))
-        return CopyFrom(stack, bytes);
-    return CopyFrom(m_machine.GetMemory().Locate(address, bytes.size()), bytes);
+        return CopyFrom(stack, address, bytes);
+    return CopyFrom(m_machine.GetMemory().Locate(address, bytes.size()),
+                    address, bytes);
   }
 
   Error ReadRegisterCell(CoreId id, uint64_t address, Buffer bytes) override {
@@ -80,15 +81,17 @@ public:
       cell = m_registers.Read(*m_cores.at(id), *reg, address);
     return CopyFrom(reg && IsComputed(*m_cores.at(id), *reg) ? cell.data()
                                                              : nullptr,
-                    bytes);
+                    address, bytes);
   }
 
 private:
-  Error CopyFrom(const uint8_t *from, Buffer to) const {
+  Error CopyFrom(const uint8_t *from, uint64_t address, Buffer to) const {
     if (!from)
       return Fail("there is no such memory");
-    if (m_machine.GetMemory().not_computed.Find(from, to.size()))
-      return Fail("it was not computed");
+    if (NotComputed::Run run =
+            m_machine.GetMemory().not_computed.FindRun(from, to.size());
+        run.size)
+      return llvm::make_error<NotComputedError>(address + run.offset, run.size);
     std::copy_n(from, to.size(), to.begin());
     return Error::success();
   }

@@ -166,6 +166,8 @@ int DebugDriver::Copy(const wire::Envelope &envelope, std::span<uint8_t> host) {
     llvm::copy(host, bytes);
     not_computed.Set(bytes, host.size(), nullptr);
   } else if (not_computed.Find(bytes, host.size())) {
+    for (uint8_t &mask : host)
+      mask = not_computed.Find(bytes++, 1) != nullptr;
     return wire::kNotComputed;
   } else {
     std::copy_n(bytes, host.size(), host.begin());

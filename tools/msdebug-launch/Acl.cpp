@@ -2,6 +2,8 @@
 
 #include "libascend/chip/Errors.h"
 
+#include "runtime/rt.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -73,14 +75,22 @@ Error Acl::Write(uint64_t address, llvm::ArrayRef<uint8_t> bytes) const {
                   bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE);
 }
 
-Expected<std::vector<uint8_t>> Acl::Read(uint64_t address,
-                                         uint64_t size) const {
-  std::vector<uint8_t> bytes(size);
-  if (Error error =
-          ACL_CALL(*this, aclrtMemcpy, bytes.data(), size, ToPointer(address),
-                   size, ACL_MEMCPY_DEVICE_TO_HOST))
-    return error;
-  return bytes;
+Error Acl::Read(uint64_t address, llvm::MutableArrayRef<uint8_t> bytes) const {
+  return ACL_CALL(*this, aclrtMemcpy, bytes.data(), bytes.size(),
+                  ToPointer(address), bytes.size(), ACL_MEMCPY_DEVICE_TO_HOST);
+}
+
+Expected<Gaps> Acl::ReadComputed(uint64_t address,
+                                 llvm::MutableArrayRef<uint8_t> bytes) const {
+  auto read = [&](uint64_t from, llvm::MutableArrayRef<uint8_t> to) -> Error {
+    size_t offset, size;
+    if (Error error = ACL_CALL(*this, msdebugSimulatorFindNotComputed,
+                               ToPointer(from), to.size(), &offset, &size))
+      return error;
+    return size ? llvm::make_error<NotComputedError>(from + offset, size)
+                : Read(from, to);
+  };
+  return ReadAroundGaps(read, address, bytes);
 }
 
 } // namespace ascend::launch

@@ -1,7 +1,7 @@
 // AscendCL, loaded once it is known whether CANN's or the simulator's is meant.
 #pragma once
 
-#include "libascend/support/Error.h"
+#include "libascend/device/NotComputed.h"
 
 #include "acl/acl.h"
 
@@ -26,7 +26,10 @@ public:
   }
 
   Error Write(uint64_t address, llvm::ArrayRef<uint8_t> bytes) const;
-  Expected<std::vector<uint8_t>> Read(uint64_t address, uint64_t size) const;
+  Error Read(uint64_t address, llvm::MutableArrayRef<uint8_t> bytes) const;
+  /// Only on the simulator; see ReadAroundGaps.
+  Expected<Gaps> ReadComputed(uint64_t address,
+                              llvm::MutableArrayRef<uint8_t> bytes) const;
 
 private:
   Acl(void *library, bool simulated)

@@ -4,6 +4,7 @@
 #include "libascend/support/WriteFile.h"
 #include "libascend/tensor/Npy.h"
 #include "tools/msdebug-launch/DebugTypes.h"
+#include "tools/msdebug-launch/Note.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,7 +15,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr uint64_t kPointerSize = 8, kLeastSize = 4, kMaxBlockSize = 32 << 10;
+constexpr uint64_t kMaxBlockSize = 32 << 10;
 
 struct Argument {
   enum Kind : uint8_t { Value, Buffer, SyncArea };
@@ -28,7 +29,7 @@ struct Argument {
   ElementType type = ElementType::UInt8;
   Shape shape = {size};
 
-  uint64_t offset = 0, address = 0;
+  uint64_t address = 0;
 };
 
 bool IsNpy(StringRef path) { return path.ends_with_insensitive(".npy"); }
@@ -135,8 +136,7 @@ Expected<Argument> LayOutTiling(const DebugTypes &types, StringRef fields,
   if (!bytes)
     return bytes.takeError();
   if (!unset.empty())
-    llvm::errs() << "msdebug-launch: note: these tiling fields are left 0: "
-                 << llvm::join(unset, ", ") << '\n';
+    Note("these tiling fields are left 0: {0}", llvm::join(unset, ", "));
   return Argument{by_value ? Argument::Value : Argument::Buffer,
                   SharedBytes::Own(std::move(*bytes))};
 }
@@ -165,40 +165,31 @@ Expected<Argument> Read(const DebugTypes &types, const ArgumentSpec &spec,
   return argument;
 }
 
-/// As real kernels expect them: each is naturally aligned and takes at least 4
-/// bytes. Gives the block's size.
-Expected<uint64_t> AssignOffsets(std::vector<Argument> &arguments,
-                                 const Kernel &kernel,
-                                 llvm::ArrayRef<Parameter> parameters) {
-  // The vendor's compiler records the size as if each struct were a pointer.
-  uint64_t size = 0, as_recorded = 0;
-  for (Argument &argument : arguments) {
-    as_recorded =
-        llvm::alignTo(as_recorded, std::max(argument.alignment, kLeastSize)) +
-        std::min(GetValueSize(argument), kPointerSize);
-    argument.offset =
-        llvm::alignTo(size, std::max(argument.alignment, kLeastSize));
-    size = argument.offset + GetValueSize(argument);
-  }
-  size = llvm::alignTo(size, kPointerSize);
-  if (size > kMaxBlockSize)
+Error CheckCount(const Kernel &kernel, const Signature &signature,
+                 size_t count) {
+  size_t wanted = signature.parameters.size();
+  if (signature.is_complete ? count == wanted : count >= wanted)
+    return Error::success();
+  return Fail("{0} takes {1}{2} arguments ({3}), but {4} were given",
+              Printable(kernel.name), signature.is_complete ? "" : "at least ",
+              wanted, signature.ListNames(), count);
+}
+
+Expected<BlockLayout> LayOut(llvm::ArrayRef<Argument> arguments,
+                             const Kernel &kernel) {
+  std::vector<Parameter> given;
+  for (const Argument &argument : arguments)
+    given.push_back(
+        {.size = GetValueSize(argument), .alignment = argument.alignment});
+  BlockLayout layout(given);
+  if (layout.size > kMaxBlockSize)
     return Fail("the arguments are limited to 32 KiB; pass a large struct with "
                 "in:FILE");
-  if (!parameters.empty() && parameters.size() != arguments.size())
-    return Fail(
-        "{0} takes {1} arguments ({2}), but {3} were given",
-        Printable(kernel.name), parameters.size(),
-        Printable(llvm::join(
-            llvm::map_range(parameters, [](auto &each) { return each.name; }),
-            ", ")),
-        arguments.size());
-  if (kernel.argument_size &&
-      !llvm::is_contained({size, llvm::alignTo(as_recorded, kPointerSize)},
-                          llvm::alignTo(*kernel.argument_size, kPointerSize)))
+  if (!layout.Fits(kernel))
     return Fail("{0} takes {1} bytes of arguments, but those given make {2}; a "
                 "buffer takes 8, and a number at least 4",
-                Printable(kernel.name), *kernel.argument_size, size);
-  return size;
+                Printable(kernel.name), *kernel.argument_size, layout.size);
+  return layout;
 }
 
 Error Place(const Acl &acl, Argument &argument, bool check, uint8_t *slot) {
@@ -223,16 +214,33 @@ Error Place(const Acl &acl, Argument &argument, bool check, uint8_t *slot) {
 }
 
 Error Save(const Acl &acl, const Argument &argument) {
-  Expected<std::vector<uint8_t>> bytes =
-      acl.Read(argument.address, argument.size);
-  if (!bytes)
-    return bytes.takeError();
+  std::vector<uint8_t> bytes(argument.size);
+  if (Error error = acl.Read(argument.address, bytes))
+    return Fail("'{0}' is not written: {1}", Printable(argument.output),
+                toString(std::move(error)));
   if (IsNpy(argument.output))
-    return WriteNpy(argument.output, argument.type, argument.shape, *bytes);
-  return WriteFile(argument.output, [&](llvm::raw_ostream &out) {
-    out << llvm::toStringRef(*bytes);
-    return Error::success();
-  });
+    return WriteNpy(argument.output, argument.type, argument.shape, bytes);
+  return WriteFile(
+      argument.output,
+      [&](llvm::raw_ostream &out) {
+        out << llvm::toStringRef(bytes);
+        return Error::success();
+      },
+      Readers::OwnerOnly);
+}
+
+/// One output that cannot be saved does not cost the others.
+Error SaveAndFree(const Acl &acl, llvm::ArrayRef<Argument> arguments) {
+  Error errors = Error::success();
+  for (const Argument &argument : arguments) {
+    if (!argument.output.empty())
+      errors = joinErrors(std::move(errors), Save(acl, argument));
+    if (argument.kind == Argument::Buffer)
+      errors =
+          joinErrors(std::move(errors),
+                     ACL_CALL(acl, aclrtFree, ToPointer(argument.address)));
+  }
+  return errors;
 }
 
 } // namespace
@@ -241,29 +249,30 @@ Error RunWithArguments(const ChosenKernel &chosen,
                        llvm::ArrayRef<ArgumentSpec> specs,
                        StringRef tiling_type, const RunOptions &options) {
   DebugTypes types(chosen);
-  llvm::ArrayRef<Parameter> parameters = types.GetParameters();
+  Signature signature = Signature::Find(chosen, types);
+  if (Error error = CheckCount(*chosen.kernel, signature, specs.size()))
+    return error;
+  llvm::ArrayRef<Parameter> parameters = signature.parameters;
   std::vector<Argument> arguments;
   for (auto [index, spec] : llvm::enumerate(specs)) {
     Expected<Argument> argument =
         Read(types, spec, tiling_type,
-             parameters.size() == specs.size() ? &parameters[index] : nullptr);
+             index < parameters.size() ? &parameters[index] : nullptr);
     if (!argument)
       return Fail("{0} {1}: {2}", spec.is_tiling ? "--tiling" : "--arg",
                   Printable(spec.text), toString(argument.takeError()));
     arguments.push_back(std::move(*argument));
   }
-  Expected<uint64_t> size =
-      AssignOffsets(arguments, *chosen.kernel, parameters);
-  if (!size)
-    return size.takeError();
+  Expected<BlockLayout> layout = LayOut(arguments, *chosen.kernel);
+  if (!layout)
+    return layout.takeError();
 
   Expected<Acl> acl = OpenDevice(options);
   if (!acl)
     return acl.takeError();
-  std::vector<uint8_t> block(*size);
-  for (Argument &argument : arguments)
-    if (Error error =
-            Place(*acl, argument, options.check, &block[argument.offset]))
+  std::vector<uint8_t> block(layout->size);
+  for (auto [argument, offset] : llvm::zip(arguments, layout->offsets))
+    if (Error error = Place(*acl, argument, options.check, &block[offset]))
       return error;
   if (Error error = Run(*acl, chosen, options,
                         [&](aclrtFuncHandle function, aclrtStream stream) {
@@ -274,16 +283,8 @@ Error RunWithArguments(const ChosenKernel &chosen,
                         }))
     return error;
 
-  for (const Argument &argument : arguments) {
-    if (Error error =
-            argument.output.empty() ? Error::success() : Save(*acl, argument))
-      return error;
-    if (Error error =
-            argument.kind == Argument::Buffer
-                ? ACL_CALL(*acl, aclrtFree, ToPointer(argument.address))
-                : Error::success())
-      return error;
-  }
+  if (Error error = SaveAndFree(*acl, arguments))
+    return error;
   return CloseDevice(*acl, options);
 }
 

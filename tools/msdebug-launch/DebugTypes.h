@@ -2,18 +2,11 @@
 #pragma once
 
 #include "libascend/tensor/ElementType.h"
-#include "tools/msdebug-launch/Run.h"
+#include "tools/msdebug-launch/Parameters.h"
 
 #include <memory>
 
 namespace ascend::launch {
-
-struct Parameter {
-  std::string name;
-  uint64_t size, alignment;
-  /// Of a struct that is passed by value; empty for anything else.
-  std::string struct_name;
-};
 
 class DebugTypes {
 public:

@@ -127,7 +127,9 @@ int main(int argc, char **argv) {
   llvm::outs().flush();
   if (!error)
     return 0;
-  llvm::errs() << "msdebug-launch: error: "
-               << Printable(toString(std::move(error))) << '\n';
+  llvm::handleAllErrors(std::move(error), [](const llvm::ErrorInfoBase &each) {
+    llvm::errs() << "msdebug-launch: error: " << Printable(each.message())
+                 << '\n';
+  });
   return 1;
 }

@@ -18,6 +18,15 @@ std::string ListNames(llvm::ArrayRef<ChosenKernel> kernels) {
   return llvm::join(names, ", ");
 }
 
+std::string Describe(const KernelChoice &choice) {
+  std::vector<std::string> parts;
+  if (!choice.name.empty())
+    parts.push_back("the name " + Printable(choice.name));
+  if (choice.tiling_key)
+    parts.push_back("the tiling key " + std::to_string(*choice.tiling_key));
+  return llvm::join(parts, " and ");
+}
+
 bool Fits(const DeviceImage &image, const Kernel &kernel,
           const KernelChoice &choice) {
   if (!choice.tiling_key)
@@ -44,8 +53,9 @@ Expected<ChosenKernel> ChooseKernel(llvm::ArrayRef<DeviceImage> images,
     return Fail("the file has device code but no kernel; mark one `extern "
                 "\"C\" __global__ __aicore__`");
   if (fitting.empty())
-    return Fail("no kernel has that name or tiling key; the file has {0}",
-                ListNames(all));
+    return Fail(
+        "no kernel has {0}; choose one with --kernel or --tiling-key: {1}",
+        Describe(choice), ListNames(all));
   return Fail("there are several kernels; choose one with --kernel or "
               "--tiling-key, or extract its binary with msobjdump: {0}",
               ListNames(fitting));

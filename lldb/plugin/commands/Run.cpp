@@ -1,4 +1,5 @@
 #include "lldb/plugin/commands/Commands.h"
+#include "lldb/plugin/core/ProcessAscendCore.h"
 #include "lldb/plugin/live/LaunchBreakpoint.h"
 #include "lldb/plugin/live/ProcessAscend.h"
 #include "lldb/plugin/target/Stops.h"
@@ -34,7 +35,21 @@ static Error BreakOnLaunch(Invocation &invocation) {
   return Error::success();
 }
 
+static bool IsOnCoreFile(Invocation &invocation) {
+  return dynamic_cast<ProcessAscendCore *>(invocation.context.GetProcessPtr());
+}
+
+static Error RefuseToRun(Invocation &invocation, llvm::function_ref<void()>) {
+  return invocation.context.GetProcessRef().WillResume().takeError();
+}
+
 void AddRunCommands(CommandInterpreter &interpreter) {
+  // LLDB would close the file or try to set traps before it asked.
+  for (const char *name :
+       {"process launch", "process continue", "thread continue",
+        "thread step-over", "thread step-out", "thread step-inst",
+        "thread step-inst-over", "thread until"})
+    ExtendCommand(interpreter, {name, nullptr, {}, IsOnCoreFile, RefuseToRun});
   AddCommand(
       interpreter,
       {"ascend break-on-launch",
@@ -61,9 +76,12 @@ void AddRunCommands(CommandInterpreter &interpreter) {
        "`-a false` or `-t FUNCTION`.\n",
        {},
        [](Invocation &invocation) {
-         return IsOnCore(invocation) && invocation.Has("step-over-regexp");
+         return IsOnCoreFile(invocation) ||
+                (IsOnCore(invocation) && invocation.Has("step-over-regexp"));
        },
-       [](Invocation &, auto) {
+       [](Invocation &invocation, auto original) {
+         if (IsOnCoreFile(invocation))
+           return RefuseToRun(invocation, original);
          return Fail("-r does not work in a kernel; set "
                      "target.process.thread.step-avoid-regexp instead");
        }});

@@ -1,3 +1,4 @@
+#include "libascend/core/CoreFile.h"
 #include "libascend/tensor/Inspection.h"
 #include "lldb/plugin/commands/Commands.h"
 #include "lldb/plugin/tensor/Formatters.h"
@@ -36,6 +37,15 @@ private:
   uint64_t m_percent = 0;
 };
 
+Error MoveAfterLaunch(Subject &subject) {
+  auto *file = dynamic_cast<CoreFile *>(subject.device);
+  if (!file || !file->GetAfterLaunch())
+    return Fail("--after needs a capture of a launch that ended; see "
+                "`msdebug --capture`");
+  subject.device = file->GetAfterLaunch();
+  return Error::success();
+}
+
 Error ShowTensor(Invocation &invocation) {
   const std::vector<llvm::StringRef> words(invocation.arguments.begin(),
                                            invocation.arguments.end());
@@ -49,6 +59,9 @@ Error ShowTensor(Invocation &invocation) {
   Expected<Subject> subject = FindSubject(context, request->what);
   if (!subject)
     return subject.takeError();
+  if (Error error =
+          request->after ? MoveAfterLaunch(*subject) : Error::success())
+    return error;
 
   Debugger &debugger = invocation.interpreter.GetDebugger();
   Meter meter(debugger);

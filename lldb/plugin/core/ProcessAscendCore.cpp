@@ -3,6 +3,7 @@
 #include "libascend/binary/ElfFile.h"
 #include "libascend/chip/Names.h"
 #include "libascend/core/KernelSearch.h"
+#include "libascend/support/Text.h"
 #include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 #include "lldb/plugin/target/Stops.h"
@@ -10,10 +11,6 @@
 #include "llvm/BinaryFormat/Magic.h"
 
 namespace ascend::plugin {
-
-constexpr llvm::StringLiteral kCannotRun =
-    "a core file cannot run; replay its launch with `msdebug -- "
-    "msdebug-launch --from-core FILE`";
 
 /// Everything but a host's core, so that a file that is no core at all is named
 /// for what it is.
@@ -140,7 +137,9 @@ bool ProcessAscendCore::DoUpdateThreadList(ThreadList &old_list,
   };
   std::optional<Viewpoint> focus = m_file->GetFocus();
   if (!focus) {
-    add(MakeLaunchState(), "launch", "no core was recorded");
+    add(MakeLaunchState(), "launch",
+        m_file->GetDescription().launch.block_count ? "captured launch"
+                                                    : "no core was recorded");
     return true;
   }
 
@@ -168,7 +167,14 @@ void ProcessAscendCore::RefreshStateAfterStop() {
 }
 
 Status ProcessAscendCore::WillResume() {
-  return Status::FromErrorString(kCannotRun.data());
+  return Status::FromError(
+      Fail("a core file cannot run; replay its launch with `{0}`",
+           GetReplayCommand()));
+}
+
+std::string ProcessAscendCore::GetReplayCommand() const {
+  return "msdebug -- msdebug-launch --from-core " +
+         Printable(QuoteForShell(GetCoreFile().GetPath()));
 }
 
 size_t ProcessAscendCore::ReadMemory(addr_t address, void *buffer, size_t size,
@@ -194,9 +200,6 @@ void ProcessAscendCore::ReportProblems(CommandReturnObject &result,
 }
 
 void ProcessAscendCore::DidRunCommand(CommandReturnObject &result) {
-  // LLDB's stepping commands print this, and succeed.
-  if (result.GetOutputString().contains(kCannotRun))
-    result.SetStatus(lldb::eReturnStatusFailed);
   // An IDE or a script opens the file with no command, and then wants the
   // output of its first one to itself.
   bool is_opening =
@@ -211,8 +214,8 @@ void ProcessAscendCore::DidRunCommand(CommandReturnObject &result) {
   if (m_file->GetFaults().empty() &&
       m_file->GetDescription().launch.block_count)
     result.AppendMessage("  This is a capture of a launch, with its arguments "
-                         "and memory. To run it: msdebug -- msdebug-launch "
-                         "--from-core FILE");
+                         "and memory. To run it: " +
+                         GetReplayCommand());
 }
 
 } // namespace ascend::plugin

@@ -50,6 +50,7 @@ protected:
 private:
   void LoadKernel(const DeviceImage &image);
   Fault MakeLaunchState();
+  std::string GetReplayCommand() const;
   void ReportProblems(CommandReturnObject &result, bool is_the_cause);
 
   std::shared_ptr<CoreFile> m_file;

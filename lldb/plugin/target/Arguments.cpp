@@ -44,6 +44,29 @@ bool IsAboutTiling(ConstString name) {
   return name.GetStringRef().contains_insensitive("tiling");
 }
 
+/// With their offsets. Each takes at least 4 bytes, and is naturally aligned.
+std::vector<std::pair<Variable *, uint64_t>> ListParameters(Function &kernel) {
+  constexpr uint64_t kLeastSlot = 4;
+  std::vector<std::pair<Variable *, uint64_t>> parameters;
+  lldb::VariableListSP variables =
+      kernel.GetBlock(true).GetBlockVariableList(true);
+  if (!variables)
+    return {};
+  uint64_t offset = 0;
+  for (const lldb::VariableSP &variable : *variables) {
+    if (variable->GetScope() != lldb::eValueTypeVariableArgument ||
+        !variable->GetType())
+      continue;
+    CompilerType type = variable->GetType()->GetFullCompilerType();
+    offset = llvm::alignTo(
+        offset,
+        std::max(kLeastSlot, type.GetTypeBitAlign(nullptr).value_or(0) / 8));
+    parameters.emplace_back(variable.get(), offset);
+    offset += expectedToOptional(type.GetByteSize(nullptr)).value_or(0);
+  }
+  return parameters;
+}
+
 class ArgumentReader {
 public:
   ArgumentReader(Thread &thread, const CoreDescription &launch)
@@ -120,20 +143,10 @@ private:
     return shown;
   }
 
-  /// Each takes at least 4 bytes, and is naturally aligned.
   void ReadParameters() {
-    constexpr uint64_t kLeastSlot = 4;
     llvm::ArrayRef<uint8_t> block = m_launch.arguments;
-    uint64_t offset = 0;
-    for (const lldb::VariableSP &variable :
-         *m_kernel->GetBlock(true).GetBlockVariableList(true)) {
-      if (variable->GetScope() != lldb::eValueTypeVariableArgument ||
-          !variable->GetType())
-        continue;
+    for (auto [variable, offset] : ListParameters(*m_kernel)) {
       CompilerType type = variable->GetType()->GetFullCompilerType();
-      offset = llvm::alignTo(
-          offset, std::max(kLeastSlot,
-                           type.GetTypeBitAlign(&m_thread).value_or(0) / 8));
       llvm::ArrayRef<uint8_t> bytes =
           block.drop_front(std::min(offset, block.size()));
       Argument argument{Show(variable->GetName(), type, bytes), offset};
@@ -142,7 +155,6 @@ private:
         NoteTilingPointer(*variable, type.GetPointeeType(), *argument.address);
       }
       m_listing.arguments.push_back(std::move(argument));
-      offset += GetSize(type);
     }
   }
 
@@ -242,6 +254,14 @@ private:
 };
 
 } // namespace
+
+std::optional<uint64_t> FindArgumentOffset(Function &kernel,
+                                           const Variable &variable) {
+  for (auto [parameter, offset] : ListParameters(kernel))
+    if (parameter == &variable)
+      return offset;
+  return std::nullopt;
+}
 
 Error PrintArguments(Thread &thread, Rendering rendering,
                      llvm::raw_ostream &out) {

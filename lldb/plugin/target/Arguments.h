@@ -7,6 +7,11 @@
 
 namespace ascend::plugin {
 
+/// Where a kernel's parameter lies in its argument block. Nothing for any other
+/// variable of the function.
+std::optional<uint64_t> FindArgumentOffset(Function &kernel,
+                                           const Variable &variable);
+
 enum class Rendering : uint8_t { Text, Json };
 
 /// Of the launch that a core is running, or that a host thread is about to

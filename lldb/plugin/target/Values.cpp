@@ -1,9 +1,11 @@
 #include "lldb/plugin/target/Values.h"
 
+#include "libascend/core/CoreFile.h"
 #include "libascend/unwind/Prologue.h"
 #include "lldb/plugin/symbols/DebugEntries.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 #include "lldb/plugin/symbols/Types.h"
+#include "lldb/plugin/target/Arguments.h"
 #include "lldb/plugin/target/ThreadAscend.h"
 
 namespace ascend::plugin {
@@ -25,6 +27,12 @@ public:
   }
 
   Expected<Value> Locate() {
+    if (auto *file =
+            m_frame ? dynamic_cast<CoreFile *>(m_frame->device) : nullptr;
+        file && file->GetFaults().empty() &&
+        m_variable.GetScope() != lldb::eValueTypeVariableGlobal &&
+        m_variable.GetScope() != lldb::eValueTypeVariableStatic)
+      return LocateInLaunch(file->GetDescription());
     std::optional<Location> location = ChooseLocation();
     if (!location)
       return Fail("unavailable");
@@ -41,6 +49,20 @@ public:
   }
 
 private:
+  /// A file with no cores has the kernel's parameters, and no other locals.
+  Expected<Value> LocateInLaunch(const CoreDescription &launch) {
+    Function *function =
+        m_variable.GetSymbolContextScope()->CalculateSymbolContextFunction();
+    const Region *block = launch.FindRegion(RegionKind::Arguments);
+    std::optional<uint64_t> offset =
+        function ? FindArgumentOffset(*function, m_variable) : std::nullopt;
+    if (!block || !offset)
+      return Fail("unavailable: the file has only the kernel's arguments");
+    return FromWhole({.kind = Piece::Kind::Memory,
+                      .value = block->address + *offset,
+                      .space = MemorySpace::GM});
+  }
+
   std::optional<Location> ChooseLocation() {
     if (!m_frame)
       return GetLocation(m_variable, LLDB_INVALID_ADDRESS);

@@ -152,9 +152,16 @@ TEST(SparseMemory, ReadsAcrossPiecesAndLayersUpToAGap) {
   lower.Add(18, ones);
   lower.Add(UINT64_MAX - 1, twos);
   Bytes bytes(14);
-  EXPECT_EQ(ReadLayers({&upper, &lower}, 10, bytes), 12u);
+  auto explain = [](uint64_t missing) { return Fail("{0:x}", missing); };
+  EXPECT_EQ(toString(ReadLayers({&upper, &lower}, 10, bytes, explain)), "0x16");
   EXPECT_EQ(llvm::toHex(bytes), "0202010101010202010101010000");
-  EXPECT_EQ(ReadLayers(&lower, UINT64_MAX - 1, bytes), 1u);
+  EXPECT_EQ(toString(ReadLayers(&lower, UINT64_MAX - 1, bytes, explain)),
+            "0xffffffffffffffff");
+
+  // What a cache has not computed is not to be had from behind it.
+  upper.Add(16, ones, Gap{0, 2});
+  EXPECT_THAT(toString(ReadLayers({&upper, &lower}, 16, bytes, explain)),
+              HasSubstr("not computed"));
 }
 
 } // namespace
