@@ -1,6 +1,7 @@
 #include "simulator/compiler/Backend.h"
 
 #include "simulator/compiler/Registers.h"
+#include "simulator/compiler/TrueLocations.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -12,7 +13,6 @@
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCDwarf.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -84,6 +84,7 @@ void InitializeBackends() {
   LLVMInitializeRISCVTargetMC();
   LLVMInitializeRISCVAsmPrinter();
   LLVMInitializeRISCVAsmParser();
+  RequireTrueLocations();
 }
 
 Backend::Backend(TargetMachine *machine, unsigned optimization)
@@ -118,10 +119,6 @@ void Backend::Optimize(Module &module) {
   auto *machine = reinterpret_cast<LLVMTargetMachineRef>(m_machine.get());
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-  // These two regroup sums, and leave variables described by what they rewrote.
-  auto &flags = cl::getRegisteredOptions();
-  flags["opt-disable"]->addOccurrence(0, "", "reassociate");
-  flags["riscv-enable-machine-combiner"]->addOccurrence(0, "", "false");
   // Our headers' own helpers are optimised at -O0 too, or they would make
   // kernels slow and their frames large. `minsize` only serves to mark them.
   auto tidy_helpers = [&](const char *passes) {

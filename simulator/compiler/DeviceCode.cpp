@@ -6,6 +6,7 @@
 #include "simulator/compiler/Inlining.h"
 #include "simulator/compiler/Lowering.h"
 #include "simulator/compiler/TemplateLists.h"
+#include "simulator/compiler/TrueLocations.h"
 #include "simulator/compiler/Variables.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -211,6 +212,7 @@ private:
     if (!m_options.optimization)
       LimitInlining(*unit.module);
 
+    SkipCarelessPasses(*unit.context);
     Backend backend = Backend::ForCore(m_options.optimization);
     backend.Optimize(*unit.module);
     if (Error error = LowerVariables(*unit.module))

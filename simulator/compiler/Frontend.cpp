@@ -302,6 +302,8 @@ void AppendInstantiations(const Options &options, StringRef source,
 
 std::unique_ptr<Unit> Translate(const Options &options, StringRef source,
                                 Side side, std::optional<uint64_t> tiling_key) {
+  // Clang lists our attributes on first use, with no lock.
+  [[maybe_unused]] static const auto &listed = getAttributePluginInstances();
   auto unit = std::make_unique<Unit>();
   unit->side = side;
   unit->tiling_key = tiling_key;

@@ -5,171 +5,162 @@ saved core must agree with the live stop, and the kernel's output must be the ho
 """
 
 import random
-import shutil
-import subprocess
 import sys
+import time
+import traceback
+from collections import Counter
 from pathlib import Path
 
 import lldb
+from random_kernel import BLOCKS, STRIDE, Kernel, get_variables, make_declarations
 
-BLOCKS, ROUNDS, VALUES, STRIDE = 3, 5, 8, 16
 SOCS = ["Ascend910B1", "Ascend310P3", "Ascend950PR_9599"]
+ACTIONS = (["next"] * 4 + ["step"] * 3 + ["stepi", "finish", "continue", "continue", "break",
+                                          "break", "delete", "switch", "read", "interrupt"])
 
 
-def make_source(rng):
-    def formula(names):
-        left, right = rng.choice(names), rng.choice(names)
-        return rng.choice([
-            f"{left} * {rng.randrange(3, 99)} + {right}", f"{left} ^ ({right} >> 1)",
-            f"{left} % 3 ? {left} - {right} : {right} + 7", f"Called({left}, {right})",
-            f"Inlined({left}) + {right}", f"Recursive({left} % 4) + {right}"])
-
-    lines = """#ifndef HOST
-#include "kernel_operator.h"
-#define RECORD(value)
-#endif
-__attribute__((noinline)) __aicore__ uint32_t Called(uint32_t a, uint32_t b) {
-  return a * 5 + b;
-}
-__attribute__((noinline)) __aicore__ uint32_t Recursive(uint32_t n) {
-  return n ? Recursive(n - 1) * 3 + n : 1;
-}
-__aicore__ inline uint32_t Inlined(uint32_t a) {
-  return Called(a, 1) + (a & 15);
-}
-__aicore__ inline uint32_t Work(uint32_t block, uint32_t rounds) {
-  uint32_t sum = 0;
-  for (uint32_t i = 0; i < rounds; i++) {""".splitlines()
-    names = ["block", "i"]
-    for number in range(VALUES):
-        lines.append(f"    uint32_t v{number} = {formula(names)}; RECORD(v{number});")
-        names.append(f"v{number}")
-    return lines + f"""    sum = sum * 31 + {" + ".join(names)};
-  }}
-  return sum;
-}}
-#ifndef HOST
-extern "C" __global__ __aicore__ void kernel(GM_ADDR out, uint32_t rounds) {{
-  uint32_t block = AscendC::GetBlockIdx();
-  ((__gm__ uint32_t *)out)[block * {STRIDE}] = Work(block, rounds);
-}}
-#endif""".splitlines()
+def run_command(debugger: lldb.SBDebugger, command: str) -> str:
+    result = lldb.SBCommandReturnObject()
+    debugger.GetCommandInterpreter().HandleCommand(command, result)
+    assert result.Succeeded(), f"{command}: {result.GetError()}"
+    return str(result.GetOutput())
 
 
-def run_on_host(folder):
-    (folder / "host.cpp").write_text(f"""
-typedef unsigned uint32_t;
-extern "C" int printf(const char *, ...);
-#define HOST
-#define __aicore__
-#define RECORD(value) printf("%u %u %s %u\\n", block, i, #value, value)
-#include "kernel.cpp"
-int main() {{
-  for (uint32_t block = 0; block < {BLOCKS}; block++)
-    printf("%u 0 out %u\\n", block, Work(block, {ROUNDS}));
-}}""")
-    subprocess.run(["clang", "-fuse-ld=lld", "host.cpp", "-o", "host"], cwd=folder, check=True)
-    rows = subprocess.check_output(folder / "host", text=True).splitlines()
-    return {(int(block), int(i), name): int(value)
-            for block, i, name, value in map(str.split, rows)}
+def get_cores(process: lldb.SBProcess) -> list[lldb.SBThread]:
+    return [thread for thread in process if thread.id >> 30]
 
 
-def describe(thread):
+def describe(thread: lldb.SBThread) -> list[object]:
     return [(frame.line_entry.line, {variable.name: variable.value for variable in frame.variables})
             for frame in thread]
 
 
-def check_values(thread, truth, optimized):
-    block = thread.frames[0].FindRegister("block").unsigned
-    checked = 0
-    for frame in thread:
-        if not frame.name.startswith("Work"):
-            continue
-        turn = frame.FindVariable("i")
-        for variable in frame.GetVariables(False, True, False, True):
-            # Unoptimised, a variable has its place before it has its value.
-            is_set = optimized or variable.GetDeclaration().line < frame.line_entry.line
-            if not variable.name.startswith("v") or not variable.value or not is_set:
-                continue
-            turns = range(ROUNDS) if optimized else [turn.unsigned]
-            allowed = [truth[block, i, variable.name] for i in turns]
-            assert variable.unsigned in allowed, f"{variable} is none of {allowed} in {frame}"
-            checked += 1
-    assert thread.frames[-1].name.lstrip(":").startswith("kernel"), thread.frames
-    return checked
+class Session:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.rng = random.Random(seed)
+        self.kernel = Kernel(folder, make_declarations(self.rng), SOCS[seed % 3], seed // 3 % 2 > 0)
+        self.debugger = lldb.SBDebugger.Create()
+        self.debugger.SetAsync(False)
+        self.process = self.kernel.launch(self.debugger, seed)
+        self.target = self.process.target
+        self.repeats = True
 
+    def read_output(self, debugger: lldb.SBDebugger) -> list[int]:
+        command = f"x -m GM -s4 -fu -l1 -c{BLOCKS * STRIDE} {self.kernel.address}"
+        return [int(line.split()[-1]) for line in run_command(debugger, command).splitlines()]
 
-def run_command(debugger, command):
-    result = lldb.SBCommandReturnObject()
-    debugger.GetCommandInterpreter().HandleCommand(command, result)
-    assert result.Succeeded(), f"{command}: {result.GetError()}"
+    def check_reads(self) -> None:
+        words = self.read_output(self.debugger)
+        for block, expected in self.kernel.words.items():
+            for word, final in zip(words[block * STRIDE:], expected):
+                assert word in (0, final), f"block {block} has {word}, not {final}"
+        frame = self.process.selected_thread.frames[0]
+        for variable in get_variables(frame):
+            if variable.value and not variable.type.is_pointer:
+                value = frame.EvaluateExpression(variable.name)
+                assert value.value == variable.value, f"{value} is not {variable}"
 
+    def check_core(self) -> None:
+        path = self.kernel.folder / "saved.core"
+        run_command(self.debugger, f"process save-core {path}")
+        other = lldb.SBDebugger.Create()
+        saved = {core.name: describe(core) for core in other.CreateTarget("").LoadCore(str(path))}
+        for core in get_cores(self.process):
+            live = describe(core)
+            # A core file shows the calls that are about to begin as well.
+            assert saved[core.name][-len(live):] == live, f"{saved[core.name]} != {live}"
+        assert self.read_output(other) == self.read_output(self.debugger)
+        lldb.SBDebugger.Destroy(other)
 
-def check_core(debugger, thread, path):
-    run_command(debugger, f"process save-core {path}")
-    other = lldb.SBDebugger.Create()
-    saved = describe(other.CreateTarget("").LoadCore(str(path)).selected_thread)
-    live = describe(thread)
-    # A core file shows the calls that are about to begin as well.
-    assert saved[-len(live):] == live, f"{saved} != {live}"
-    lldb.SBDebugger.Destroy(other)
+    def wait_for(self, state: int) -> None:
+        event = lldb.SBEvent()
+        while self.debugger.GetListener().WaitForEvent(60, event):
+            if lldb.SBProcess.GetStateFromEvent(event) == state:
+                return
+        raise AssertionError(f"never {lldb.SBDebugger.StateAsCString(state)}: {self.process}")
 
+    def interrupt(self) -> None:
+        self.target.DisableAllBreakpoints()
+        self.debugger.GetListener().Clear()
+        self.debugger.SetAsync(True)
+        self.process.Continue()
+        self.wait_for(lldb.eStateRunning)
+        time.sleep(self.rng.random() / 1000)
+        self.process.SendAsyncInterrupt()
+        self.wait_for(lldb.eStateStopped)
+        self.debugger.SetAsync(False)
+        self.target.EnableAllBreakpoints()
+        paused = [core for core in get_cores(self.process)
+                  if core.stop_reason != lldb.eStopReasonNone]
+        assert paused, self.process.threads
+        self.process.SetSelectedThread(paused[0])
 
-def debug(folder, seed):
-    rng = random.Random(seed)
-    soc, optimized = SOCS[seed % 3], seed // 3 % 2
-    source = make_source(rng)
-    (folder / "kernel.cpp").write_text("\n".join(source) + "\n")
-    truth = run_on_host(folder)
-    subprocess.run(["msdebug-cc", "--soc", soc, "-g", "-O2" if optimized else "-O0", "kernel.cpp",
-                    "-o", "kernel.o"], cwd=folder, check=True)
+    def end_repeats(self) -> None:
+        flag = self.kernel.address + BLOCKS * STRIDE * 4
+        run_command(self.debugger, f"memory write -m GM {flag} 1")
+        self.repeats = False
 
-    debugger = lldb.SBDebugger.Create()
-    debugger.SetAsync(False)
-    target = debugger.CreateTarget(shutil.which("msdebug-launch"))
-    target.BreakpointCreateByName("Work")
-    process = target.LaunchSimple(
-        f"--simulator {soc} kernel.o --blocks {BLOCKS} --arg out:{BLOCKS * STRIDE * 4}:out.bin "
-        f"--arg u32:{ROUNDS}".split(), [f"MSDEBUG_SIMULATOR_SEED={seed}"], str(folder))
-    checked = 0
-    for turn in range(60):
-        if process.state != lldb.eStateStopped:
-            break
-        thread = process.selected_thread
-        checked += check_values(thread, truth, optimized)
-        if turn == 20 and "310P" not in soc:
-            check_core(debugger, thread, folder / "saved.core")
-        action = rng.choice(["next"] * 4 + ["step"] * 3 + ["stepi", "finish", "break", "break",
-                                                           "delete", "switch", "continue"])
+    def act(self, action: str) -> bool:
+        """Returns whether the action can be taken here."""
         if action == "break":
-            point = target.BreakpointCreateByLocation("kernel.cpp", rng.randrange(5, 26))
-            point.SetCondition(rng.choice(["", "$block != 1", "(int)$core >= 1"]))
-        elif action == "delete" and target.num_breakpoints > 1:
-            target.BreakpointDelete(rng.choice(target.breakpoints).id)
+            line = self.rng.randrange(5, self.kernel.find_line("return sum"))
+            point = self.target.BreakpointCreateByLocation("kernel.cpp", line)
+            point.SetCondition(self.rng.choice(["", "$block != 1", "(int)$core >= 1"]))
+        elif action == "delete" and self.target.num_breakpoints > 1:
+            self.target.BreakpointDelete(self.rng.choice(self.target.breakpoints[1:]).id)
         elif action == "switch":
-            process.SetSelectedThread(rng.choice([core for core in process if core.id >> 30]))
-        elif action in ("next", "step", "stepi") or action == "finish" and len(thread) > 2 \
-                or action == "continue" and target.num_breakpoints > 1:
-            run_command(debugger, action)
-    if process.state == lldb.eStateStopped:
-        target.DeleteAllBreakpoints()
-        process.Continue()
-    assert process.state == lldb.eStateExited and process.exit_state == 0, process
-    output = memoryview((folder / "out.bin").read_bytes()).cast("I")[::STRIDE]
-    assert list(output) == [truth[block, 0, "out"] for block in range(BLOCKS)]
-    lldb.SBDebugger.Destroy(debugger)
-    return checked
+            self.process.SetSelectedThread(self.rng.choice(get_cores(self.process)))
+        elif action == "read":
+            self.check_reads()
+        elif action == "interrupt" and self.repeats:
+            self.interrupt()
+        elif action == "save" and "310P" not in self.kernel.soc:  # It has no core files.
+            self.check_core()
+        elif action in ("next", "step", "stepi", "continue") or (
+                action == "finish" and len(self.process.selected_thread) > 1):
+            run_command(self.debugger, action)
+        else:
+            return False
+        return True
+
+    def run(self) -> Counter[str]:
+        done: Counter[str] = Counter()
+        # It stays, so that each `continue` ends.
+        self.target.BreakpointCreateByLocation("kernel.cpp", self.kernel.find_line("} while"))
+        actions = self.rng.choices(ACTIONS, k=70)
+        actions[self.rng.randrange(50)] = "save"
+        for turn, action in enumerate(actions):
+            if self.process.state != lldb.eStateStopped:
+                break
+            done["value"] += self.kernel.check_values(self.process.selected_thread)
+            if turn == 50:
+                self.end_repeats()
+            done[action] += self.act(action)
+        if self.process.state == lldb.eStateStopped:
+            self.target.DeleteAllBreakpoints()
+            self.process.Continue()
+        assert (self.process.state, self.process.exit_state) == (lldb.eStateExited, 0), self.process
+        self.kernel.check_output()
+        return done
 
 
-def main():
+def main() -> None:
     folder, first, count = Path(sys.argv[1]).resolve(), int(sys.argv[2]), int(sys.argv[3])
-    folder.mkdir(exist_ok=True)
-    checked = 0
+    done: Counter[str] = Counter()
+    failed = []
     for seed in range(first, first + count):
         print("seed", seed, flush=True)
-        checked += debug(folder, seed)
-    assert checked
-    print(checked, "values were right")
+        session = Session(folder, seed)
+        try:
+            done += session.run()
+        except AssertionError:
+            traceback.print_exc()
+            failed.append(seed)
+            session.process.Kill()
+        lldb.SBDebugger.Destroy(session.debugger)
+    print(", ".join(f"{action} {times}" for action, times in sorted(done.items())))
+    sys.exit(f"failed seeds: {failed}" if failed else None)
 
 
-main()
+if __name__ == "__main__":
+    main()

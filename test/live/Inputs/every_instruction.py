@@ -1,0 +1,39 @@
+"""every_instruction.py FOLDER FILE: step through optimised kernels, and check each value shown.
+
+Each paragraph of FILE gives one kernel's declarations, on the lines that start with `|`.
+"""
+
+import sys
+from pathlib import Path
+
+import lldb
+from random_kernel import Kernel
+
+INSTRUCTIONS = 400
+
+
+def walk(folder: Path, declarations: list[str]) -> int:
+    kernel = Kernel(folder, declarations, "Ascend910B1", optimized=True)
+    debugger = lldb.SBDebugger.Create()
+    debugger.SetAsync(False)
+    process = kernel.launch(debugger, seed=0)
+    # Block 0 would make many values 0.
+    process.SetSelectedThread(max((core for core in process if core.id >> 30),
+                                  key=lambda core: core.frames[0].FindRegister("block").unsigned))
+    checked = 0
+    for _ in range(INSTRUCTIONS):
+        checked += kernel.check_values(process.selected_thread)
+        process.selected_thread.StepInstruction(False)
+    process.Kill()
+    lldb.SBDebugger.Destroy(debugger)
+    return checked
+
+
+def main() -> None:
+    for paragraph in Path(sys.argv[2]).read_text().split("\n\n"):
+        if declarations := [line[1:] for line in paragraph.splitlines() if line.startswith("|")]:
+            print(walk(Path(sys.argv[1]).resolve(), declarations), "values were right")
+
+
+if __name__ == "__main__":
+    main()
