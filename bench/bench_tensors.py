@@ -1,8 +1,6 @@
 """`ascend tensor` on 256 MiB in a core file, beside NumPy with the same array in memory."""
 
-import lzma
 import statistics
-import struct
 import subprocess
 import tempfile
 import timeit
@@ -12,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from bench import cores
+from bench.harness import BIN, count_ioctls, report
 from buildtools.steps import BUILD
 
-from . import bench_cores
-from .harness import BIN, report
-
-SIZE, ADDRESS, RUNS = 256 << 20, 0x200000000000, 3
+SIZE, RUNS = 256 << 20, 3
 # The command alone is timed, from the first touch of the file, and it fails if the heap
 # grows by 16 MiB.
 TIMER = """
@@ -32,13 +29,10 @@ print(time.perf_counter() - start if result.Succeeded() else result.GetError())
 
 
 def write_core(path: Path, array: Any) -> None:
-    fixture = lzma.decompress(bench_cores.FIXTURE.read_bytes())
-    sections = bench_cores.read_sections(fixture)
-    table = next(section for section in sections if section.kind == bench_cores.GLOBAL_TABLE)
-    table.data += struct.pack("<QQIH210x", ADDRESS, SIZE, len(sections), 2)
-    sections.append(
-        bench_cores.Section(".ascend.global", bench_cores.GLOBAL, array.tobytes(), ADDRESS))
-    bench_cores.write_core(path, fixture, sections)
+    sections = cores.read_sections()
+    cores.add_tensor(sections, cores.Section(".ascend.global", cores.GLOBAL, array.tobytes(),
+                                             cores.TENSOR_ADDRESS))
+    cores.write_core(path, sections)
 
 
 def time_command(core: Path, command: str) -> float:
@@ -80,14 +74,14 @@ def measure_type(folder: Path, dtype: str, times_faster: float) -> None:
     }
     for action, peer in peers.items():
         ours = time_command(
-            folder / "core", f"ascend tensor GM:{ADDRESS:#x} --dtype {dtype} {action}")
+            folder / "core", f"ascend tensor GM:{cores.TENSOR_ADDRESS:#x} --dtype {dtype} {action}")
         # NumPy takes seconds over float16.
         theirs = min(timeit.repeat(peer, number=1, repeat=RUNS if dtype == "float32" else 1))
         report(f"{action.split()[0]} on 256 MiB of {dtype}", ours * 1000, "NumPy", theirs * 1000,
                "ms", 1 / times_faster)
 
 
-def count_ioctls(folder: Path) -> None:
+def measure_live(folder: Path) -> None:
     def count(mebibytes: int) -> int:
         trace = folder / f"trace{mebibytes}"
         subprocess.run(
@@ -97,7 +91,7 @@ def count_ioctls(folder: Path) -> None:
              BIN / "msdebug-launch", "--simulator", "Ascend910B1",
              BUILD / "example/add/add_kernel.o", *["--arg", f"out:{16 << 20}"] * 3,
              "--arg", "u32:128"], check=True, stdout=subprocess.DEVNULL)
-        return len(trace.read_text().splitlines())
+        return count_ioctls(trace)
 
     report("ioctls for each further MiB of a live tensor", round((count(16) - count(1)) / 15),
            "msDebug, by its source", 65536, "ioctls", 256 / 65536)
@@ -107,7 +101,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         measure_type(Path(scratch), "float32", 3)
         measure_type(Path(scratch), "float16", 20)
-        count_ioctls(Path(scratch))
+        measure_live(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-"""What every benchmark shares: timing a command, and one line of result."""
+"""What every benchmark shares: timing a command, counting requests, and one line of result."""
 
-import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from pathlib import Path
 from buildtools.steps import BUILD
 
 BIN = BUILD / "bin"
+INPUTS = Path(__file__).parent / "Inputs"
 Command = Sequence[str | Path]
 
 
@@ -20,22 +21,34 @@ class Cost:
     peak_mib: float
 
 
-def run_once(command: Command) -> Cost:
+def time_once(command: Command) -> float:
     start = time.perf_counter()
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise subprocess.CalledProcessError(child.returncode, command)
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def weigh(command: Command) -> float:
+    """The peak memory in MiB. That of a direct child would start at Python's own."""
+    with tempfile.NamedTemporaryFile() as kib:
+        time_once(["time", "--format=%M", "--output", kib.name, *command])
+        return int(kib.read()) / 1024
 
 
 def measure(*commands: Command, runs: int = 7) -> list[Cost]:
     """Median cost of each command after one warm-up. They take turns, so noise hits all alike."""
-    rounds = [[run_once(command) for command in commands] for _ in range(runs + 1)][1:]
-    return [Cost(statistics.median(cost.seconds for cost in costs),
-                 statistics.median(cost.peak_mib for cost in costs)) for costs in zip(*rounds)]
+    peaks = [weigh(command) for command in commands]
+    rounds = [[time_once(command) for command in commands] for _ in range(runs)]
+    return [Cost(statistics.median(times), peak) for times, peak in zip(zip(*rounds), peaks)]
+
+
+def count_ioctls(trace: Path) -> int:
+    """In a file that MSDEBUG_DRIVER_TRACE has named."""
+    return trace.read_bytes().count(b"\n") if trace.exists() else 0
+
+
+def find_line(source: Path, comment: str) -> int:
+    lines = source.read_text().splitlines()
+    return [line.endswith(f"// {comment}") for line in lines].index(True) + 1
 
 
 def report(what: str, ours: float, peer_name: str, peer: float, unit: str, at_most: float) -> None:
@@ -43,4 +56,4 @@ def report(what: str, ours: float, peer_name: str, peer: float, unit: str, at_mo
     ratio = ours / peer
     verdict = "met" if ratio <= at_most else "MISSED"
     print(f"{what}: {ours:.4g} {unit}; {peer_name}: {peer:.4g} {unit}; "
-          f"ratio {ratio:.2f}, target {at_most:.2f}: {verdict}", flush=True)
+          f"ratio {ratio:.3g}, target {at_most:.3g}: {verdict}", flush=True)
