@@ -19,6 +19,11 @@ public:
   bool CanDebug(lldb::TargetSP, bool) override { return true; }
   Status DoLoadCore() override;
   Status DoDestroy() override { return {}; }
+  /// An IDE closes a core file in this way.
+  Status DoDetach(bool) override {
+    SetPrivateState(lldb::eStateDetached);
+    return {};
+  }
   bool IsAlive() override { return true; }
   bool WarnBeforeDetach() const override { return false; }
   DynamicLoader *GetDynamicLoader() override { return nullptr; }

@@ -86,6 +86,7 @@ async function openCore(ide) {
   assert.equal((await ide.getLocals(stop.threadId)).value.value, "133");
   const { cores } = JSON.parse(await ide.evaluate("ascend info cores --json", stop.threadId, "repl"));
   assert.equal(cores[0].stop_reason, "VEC_ERROR");
+  await ide.ask("disconnect", {});
 }
 
 async function attach(ide) {
