@@ -8,6 +8,7 @@
 #include <linux/futex.h>
 #include <list>
 #include <poll.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
@@ -20,6 +21,8 @@ enum class Turn : uint32_t { Debugger, Device, Closed };
 
 struct Slot {
   std::atomic<Turn> turn;
+  /// Where the debugger and the device each last waited.
+  std::atomic<int> processors[2];
   wire::Ioctl number;
   int result;
   wire::Envelope envelope;
@@ -34,11 +37,14 @@ struct Slot {
 
   /// Says whether the turn has passed on from `current`.
   bool Wait(Turn current, const timespec *limit) {
-    // An answer mostly takes less time than falling asleep does. Yielding,
-    // unlike spinning, also helps when both sides share one processor.
+    // An answer mostly takes less time than falling asleep does, but not if it
+    // needs this processor: the scheduler seldom yields to another session.
+    bool is_device = current == Turn::Debugger;
+    bool is_apart =
+        (processors[is_device] = sched_getcpu()) != processors[!is_device];
     using Clock = std::chrono::steady_clock;
     for (auto end = Clock::now() + std::chrono::microseconds(50);
-         turn == current && Clock::now() < end;)
+         is_apart && turn == current && Clock::now() < end;)
       std::this_thread::yield();
     if (turn == current)
       syscall(SYS_futex, &turn, FUTEX_WAIT, current, limit);

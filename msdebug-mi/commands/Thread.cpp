@@ -4,20 +4,31 @@
 namespace ascend::mi {
 namespace {
 
-Tuple DescribeThread(KnownThread &known, bool is_running) {
-  Tuple fields = known.identity;
-  if (is_running)
-    return fields.Add("state", "running");
-  if (!known.frame)
-    known.frame = DescribeFrame(known.thread.GetFrameAtIndex(0));
-  return fields.Add("frame", *known.frame).Add("state", "stopped");
+/// Most cores stand at the same few places, and unwinding one takes requests.
+Tuple DescribeInnermost(SBThread &thread, llvm::StringMap<Tuple> &by_place) {
+  SBStream place;
+  if (!IsCore(thread) || !thread.GetInfoItemByPathAsString("place", place))
+    return DescribeFrame(thread.GetFrameAtIndex(0));
+  auto [entry, is_new] = by_place.try_emplace(place.GetData());
+  if (is_new)
+    entry->second = DescribeFrame(thread.GetFrameAtIndex(0));
+  return entry->second;
 }
 
 List DescribeThreads(Call &call) {
   List threads;
-  for (auto &[id, known] : call.session.monitor.GetThreads())
-    if (call.arguments.GetNumber("ID", id) == id)
-      threads.Add(DescribeThread(known, call.session.monitor.IsRunning()));
+  llvm::StringMap<Tuple> by_place;
+  bool is_running = call.session.monitor.IsRunning();
+  for (auto &[id, known] : call.session.monitor.GetThreads()) {
+    if (call.arguments.GetNumber("ID", id) != id)
+      continue;
+    if (!is_running && !known.frame)
+      known.frame = DescribeInnermost(known.thread, by_place);
+    Tuple fields = known.identity;
+    if (!is_running)
+      fields.Add("frame", *known.frame);
+    threads.Add(fields.Add("state", is_running ? "running" : "stopped"));
+  }
   return threads;
 }
 

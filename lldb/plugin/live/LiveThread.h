@@ -51,6 +51,14 @@ public:
     Status status;
     Queue({SourceStep::Kind::Watch}, status);
   }
+  /// Leaves it as a new thread is, for a core that has run freely.
+  void ForgetStop() {
+    if (GetStepPlan())
+      DiscardThreadPlans(/*force=*/true);
+    SetResumeState(lldb::eStateRunning, /*override_suspend=*/true);
+    SetReason("");
+    FocusOn(std::nullopt);
+  }
   /// LLDB asks only the threads that it has resumed about a stop.
   void MarkResumed() { SetTemporaryResumeState(lldb::eStateRunning); }
 

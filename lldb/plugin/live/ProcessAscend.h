@@ -87,8 +87,10 @@ private:
   Status StartStep(LiveThread &thread);
   /// The first device that halts, if any is at work.
   std::optional<Halted> PauseDevices();
-  /// Brings the threads up to date, and gives the one that halted.
-  LiveThread *Show(const std::optional<Halted> &halted);
+  /// Gives the one that halted.
+  LiveThread *UpdateCores(const std::optional<Halted> &halted);
+  /// Has LLDB list the cores, each with its reason.
+  void Show(const std::optional<Halted> &halted, LiveThread *cause);
   Expected<ThreadAscend &> ShowBetweenStops(Session &session,
                                             ascend::Halt halt);
   void HideHostStops();

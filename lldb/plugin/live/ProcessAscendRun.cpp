@@ -148,7 +148,7 @@ void ProcessAscend::HideHostStops() {
   }
 }
 
-LiveThread *ProcessAscend::Show(const std::optional<Halted> &halted) {
+LiveThread *ProcessAscend::UpdateCores(const std::optional<Halted> &halted) {
   LiveThread *cause = nullptr;
   if (halted && halted->halt.reason == Reason::Blocked) {
     m_notice = kBlockedNotice;
@@ -159,7 +159,11 @@ LiveThread *ProcessAscend::Show(const std::optional<Halted> &halted) {
       m_devices.ReportLoss(*halted->session, std::move(error));
   }
   m_cores.ForgetLost(m_devices);
+  return cause;
+}
 
+void ProcessAscend::Show(const std::optional<Halted> &halted,
+                         LiveThread *cause) {
   std::scoped_lock lock(m_thread_list.GetMutex());
   if (halted || m_is_core_step)
     m_thread_list.SetStopID(
@@ -167,7 +171,6 @@ LiveThread *ProcessAscend::Show(const std::optional<Halted> &halted) {
   UpdateThreadListIfNeeded();
   m_cores.Report(halted ? halted->session : nullptr,
                  halted ? &halted->halt : nullptr, cause);
-  return cause;
 }
 
 void ProcessAscend::RefreshStateAfterStop() {
@@ -182,16 +185,17 @@ void ProcessAscend::RefreshStateAfterStop() {
   lock.unlock();
 
   m_devices.Drain();
-  if (!m_is_core_step)
-    ProcessGDBRemote::RefreshStateAfterStop();
   if (m_is_pause_wanted.exchange(false) && !halted)
     halted = PauseDevices();
+  LiveThread *cause = UpdateCores(halted);
+  if (!m_is_core_step)
+    ProcessGDBRemote::RefreshStateAfterStop();
 
   if (halted && halted->halt.reason == Reason::Ended)
     EndWatches(*halted->session, "its core has finished its block",
                halted->halt.view.core);
 
-  LiveThread *cause = Show(halted);
+  Show(halted, cause);
   if (cause && cause->GetID() == m_stepped &&
       halted->halt.reason == Reason::Stepped)
     m_stepped = LLDB_INVALID_THREAD_ID;
@@ -247,7 +251,9 @@ Expected<ThreadAscend &> ProcessAscend::ShowBetweenStops(Session &session,
   // A breakpoint that it stands on is reported as usual, after `continue`.
   if (halt.reason == Reason::Breakpoint)
     halt.reason = Reason::Paused;
-  if (LiveThread *cause = Show(Halted{&session, halt}))
+  LiveThread *cause = UpdateCores(Halted{&session, halt});
+  Show(Halted{&session, halt}, cause);
+  if (cause)
     return *cause;
   std::string notice = TakeNotice();
   return Fail("{0}", notice.empty() ? "the device's cores have finished"

@@ -18,10 +18,16 @@ Expected<LiveThread *> StoppedCores::Update(Session &session,
   if (!states)
     return states.takeError();
 
-  std::map<lldb::tid_t, std::shared_ptr<LiveThread>> before;
+  llvm::DenseMap<lldb::tid_t, std::shared_ptr<LiveThread>> before(
+      states->size());
+  for (std::shared_ptr<LiveThread> &thread : std::exchange(m_resumed, {}))
+    if (thread->IsValid()) {
+      thread->ForgetStop();
+      before[thread->GetID()] = std::move(thread);
+    }
   std::erase_if(m_threads, [&](const std::shared_ptr<LiveThread> &thread) {
     return thread->GetDevice() == session.device &&
-           before.emplace(thread->GetID(), thread).second;
+           before.try_emplace(thread->GetID(), thread).second;
   });
   LiveThread *cause = nullptr;
   for (Fault &state : *states) {

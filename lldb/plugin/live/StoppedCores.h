@@ -18,7 +18,8 @@ public:
   LiveThread *FindStepped() const;
 
   /// Makes threads of the device's cores, and gives the one that halted. Null
-  /// if that core has since ended its block.
+  /// if that core has since ended its block. Best called before LLDB lists the
+  /// threads of this stop, which destroys those that are missing.
   Expected<LiveThread *> Update(Session &session, const Halt &halt);
   /// Gives each thread its reason, once LLDB lists them all. Only `cause`, if
   /// there is one, stops the program.
@@ -31,13 +32,16 @@ public:
   /// For a device that is running again, and for those that are gone.
   void Forget(const Session &session);
   void ForgetLost(const LiveDevices &devices);
-  void Clear() { m_threads.clear(); }
+  /// For when every device runs.
+  void Clear() { m_resumed = std::exchange(m_threads, {}); }
 
 private:
   void SetReasons(Session &session, const Halt &halt, LiveThread *cause);
 
   Process &m_process;
   std::vector<std::shared_ptr<LiveThread>> m_threads;
+  /// Most of them are back at the next stop, and LLDB is slow to make threads.
+  std::vector<std::shared_ptr<LiveThread>> m_resumed;
 
   struct Hit {
     Session *session;

@@ -33,16 +33,23 @@ static Error AddImages(Target &target, const SharedBytes &file,
   Expected<std::vector<DeviceImage>> images = ReadDeviceImages(file, path);
   if (!images)
     return images.takeError();
+  // A library may hold thousands, so only those of one size are compared.
+  std::map<size_t, std::vector<lldb::ModuleSP>> by_size;
+  for (const lldb::ModuleSP &module : target.GetImages().Modules())
+    if (auto code = ObjectFileAscend::GetCode(module))
+      by_size[code->GetImage().GetBytes().size()].push_back(module);
+
   for (const DeviceImage &image : *images) {
     if (only_with_debug_info && !image.HasDebugInfo())
       continue;
-    if (lldb::ModuleSP known =
-            FindKernelModule(target, [&](auto &, KernelCode &code) {
-              return IsSame(code, image);
-            })) {
+    std::vector<lldb::ModuleSP> &alike = by_size[image.GetBytes().size()];
+    auto known = llvm::find_if(alike, [&](const lldb::ModuleSP &module) {
+      return IsSame(*ObjectFileAscend::GetCode(module), image);
+    });
+    if (known != alike.end()) {
       if (DeviceProcess *process =
               DeviceProcess::Of(target.GetProcessSP().get()))
-        process->DidAddImage(known);
+        process->DidAddImage(*known);
       continue;
     }
     bool is_whole_file = image.GetBytes().size() == file.bytes.size();
@@ -50,6 +57,7 @@ static Error AddImages(Target &target, const SharedBytes &file,
         image.Detach(), is_whole_file ? path.str() : MakeName());
     if (!module)
       return module.takeError();
+    alike.push_back(*module);
     target.GetImages().Append(*module);
   }
   return Error::success();

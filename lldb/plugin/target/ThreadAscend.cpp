@@ -200,6 +200,16 @@ ThreadAscend::CreateRegisterContextForFrame(StackFrame *frame) {
                : GetRegisterContext();
 }
 
+StructuredData::ObjectSP ThreadAscend::FetchThreadExtendedInfo() {
+  // The PC of SIMT code is not known until a thread has been chosen.
+  if (m_state.core.position == Position::Simt)
+    return nullptr;
+  auto info = std::make_shared<StructuredData::Dictionary>();
+  info->AddStringItem("place", std::to_string(ToLldb(GetDevicePc())) + "/" +
+                                   std::to_string(GetCurrentInlinedDepth()));
+  return info;
+}
+
 Unwind &ThreadAscend::GetUnwinder() {
   if (!m_unwinder_up)
     m_unwinder_up = std::make_unique<UnwindAscend>(*this);

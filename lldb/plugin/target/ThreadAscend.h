@@ -56,6 +56,9 @@ public:
 
 protected:
   Unwind &GetUnwinder() override;
+  /// "place" is the same for cores whose innermost frames read the same, so an
+  /// IDE can list them all without unwinding each.
+  StructuredData::ObjectSP FetchThreadExtendedInfo() override;
 
 private:
   friend class UnwindAscend;
