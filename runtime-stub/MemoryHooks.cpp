@@ -81,6 +81,11 @@ HOOK int rtMapMem(void *pointer, size_t size, size_t offset, void *pages,
   return Map(REAL(rtMapMem), pointer, size, offset, pages, flags);
 }
 
+/// The simulator's own, with which a replay puts buffers where they were.
+HOOK int rtSimulatorAllocateAt(void *pointer, size_t size) {
+  return Map(REAL(rtSimulatorAllocateAt), pointer, size);
+}
+
 HOOK int rtsMemMap(void *pointer, size_t size, size_t offset, void *pages,
                    uint64_t flags) {
   return Map(REAL(rtsMemMap), pointer, size, offset, pages, flags);

@@ -9,5 +9,6 @@ ascend_library(ascend-core
   KernelSearch.cpp
   RegisterRecords.cpp
   SparseMemory.cpp
+  Trim.cpp
   Writer.cpp
   LINK ascend-binary ascend-device)

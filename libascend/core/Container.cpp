@@ -39,6 +39,33 @@ Error ExplainOtherFile(llvm::ArrayRef<uint8_t> bytes) {
               header.machine == kMachine ? "a kernel" : "a host binary");
 }
 
+/// False unless they rise, and lie within the section.
+bool AddGaps(Section &section, llvm::ArrayRef<GapRecord> records) {
+  uint64_t end = 0;
+  for (auto [offset, size] : records) {
+    if (offset < end || offset >= section.bytes.size() ||
+        size > section.bytes.size() - offset)
+      return false;
+    end = offset + size;
+    section.gaps.push_back({offset, size});
+  }
+  return !records.empty();
+}
+
+void ReadGaps(std::vector<Section> &sections) {
+  size_t room = 1 << 22;
+  for (const Section &table : sections) {
+    if (table.type != SectionType::Gaps || table.link >= sections.size())
+      continue;
+    Section &section = sections[table.link];
+    llvm::ArrayRef<GapRecord> records = AsRecords<GapRecord>(table.bytes);
+    if (records.size() > room || !section.gaps.empty() ||
+        !AddGaps(section, records))
+      section = {.name = section.name, .type = section.type, .lost = true};
+    room -= std::min(room, records.size());
+  }
+}
+
 } // namespace
 
 bool IsDeviceCore(llvm::ArrayRef<uint8_t> header) {
@@ -88,6 +115,7 @@ Expected<std::vector<Section>> ReadSections(llvm::ArrayRef<uint8_t> file) {
     for (auto [section, entry] : llvm::zip(sections, table))
       section.name = names.substr(entry.name, kMaxNameLength).split('\0').first;
   }
+  ReadGaps(sections);
   return sections;
 }
 

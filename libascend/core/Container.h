@@ -3,6 +3,7 @@
 #pragma once
 
 #include "libascend/core/Format.h"
+#include "libascend/device/NotComputed.h"
 
 #include <string>
 #include <vector>
@@ -15,8 +16,10 @@ struct Section {
   uint64_t address = 0, entry_size = 0;
   uint32_t link = 0, info = 0;
   llvm::ArrayRef<uint8_t> bytes;
-  /// It lies outside the file, and `bytes` is empty.
+  /// It lies outside the file, or its gaps are in doubt. `bytes` is empty.
   bool lost = false;
+  /// From the section that lists them, which a writer must add by itself.
+  Gaps gaps;
 };
 
 /// Whether these first bytes of a file are those of a device core file.

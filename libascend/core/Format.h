@@ -56,7 +56,7 @@ enum class SectionType : uint32_t {
   /// The bytes of the section in its `link` that were not computed. The
   /// vendor's reader must not take the zeros there for values. So such a region
   /// is flagged as unreadable, and such a buffer has a name and a table of
-  /// ours.
+  /// ours. An attachment's `info` says whether it has any.
   Gaps,
   GappedLocalTable,
 };
@@ -110,8 +110,6 @@ struct GlobalRecord {
   static constexpr uint16_t kOmitted = 1;
   /// The same; see Region::is_excerpt.
   static constexpr uint16_t kExcerpt = 2;
-  /// The same: it is readable after all, but for its gaps.
-  static constexpr uint16_t kHasGaps = 4;
   static constexpr unsigned kMaxRank = 25;
 
   u64 address, size;
@@ -140,7 +138,10 @@ struct GapRecord {
 /// The value follows, padded to the chip's record size.
 struct RegisterRecord {
   u64 address;
-  uint8_t unreadable, reserved[6], size;
+  uint8_t unreadable;
+  /// By our writer: that is why it is unreadable.
+  uint8_t not_computed;
+  uint8_t reserved[5], size;
 };
 static_assert(sizeof(RegisterRecord) == 16);
 

@@ -18,8 +18,6 @@ constexpr size_t kMaxRegisterRecords = 1 << 16, kMaxLocalRecords = 1 << 10;
 constexpr size_t kMaxRecords = 1 << 16;
 constexpr size_t kMaxKernelName = 1 << 16;
 constexpr uint64_t kMaxArgumentsSize = 1 << 20;
-/// In the whole file.
-constexpr size_t kMaxGaps = 1 << 22;
 
 /// The runtime logs a step that fails and carries on, so any section may be
 /// missing. Each method takes what is usable, and warns of the rest.
@@ -31,7 +29,6 @@ public:
   Expected<CoreIndex> Run() && {
     if (Error error = ReadDevice())
       return error;
-    ReadGaps();
     ReadRegions();
     ReadKernel();
     for (const Section &section : m_sections)
@@ -122,34 +119,13 @@ private:
     return Error::success();
   }
 
-  /// A section whose gaps are in doubt counts as lost.
-  void ReadGaps() {
-    size_t room = kMaxGaps;
-    for (const Section &table : m_sections) {
-      if (table.type != SectionType::Gaps || table.link >= m_sections.size())
-        continue;
-      Section &section = m_sections[table.link];
-      llvm::ArrayRef<GapRecord> records = AsRecords<GapRecord>(table.bytes);
-      bool is_sound = !records.empty() && records.size() <= room &&
-                      !m_gaps.contains(table.link);
-      Gaps &gaps = m_gaps[table.link];
-      for (uint64_t end = 0; is_sound && gaps.size() < records.size(); --room) {
-        auto [offset, size] = records[gaps.size()];
-        is_sound = end <= offset && offset < section.bytes.size() &&
-                   size <= section.bytes.size() - offset;
-        end = offset + size;
-        gaps.push_back({offset, size});
-      }
-      section.lost |= !is_sound;
-    }
-  }
-
   void AddRegion(Region region, uint32_t section_index) {
     const Section *section = At(section_index, SectionType::Global);
-    const Gaps &gaps = m_gaps[section_index];
-    if (region.has_gaps == gaps.empty() ||
-        (region.has_gaps && section && section->bytes.size() != region.size))
-      section = nullptr;
+    if (section && !section->gaps.empty()) {
+      region.has_gaps = section->bytes.size() == region.size;
+      region.state =
+          region.has_gaps ? Region::State::Readable : Region::State::Unreadable;
+    }
     if (region.state == Region::State::Readable && region.size != 0) {
       llvm::ArrayRef<uint8_t> bytes =
           section ? section->bytes.take_front(region.size)
@@ -162,7 +138,7 @@ private:
       if (bytes.empty())
         region.state = Region::State::Unreadable;
       else
-        m_index.global.Add(region.address, bytes, gaps);
+        m_index.global.Add(region.address, bytes, section->gaps);
     }
     m_region_of_section.emplace(section_index,
                                 m_index.description.regions.size());
@@ -172,14 +148,10 @@ private:
   Region Decode(const GlobalRecord &record) const {
     Region region{RegionKind{record.kind.value()}, record.address,
                   record.size & ~GlobalRecord::kUnreadable};
-    if (record.size & GlobalRecord::kUnreadable) {
-      if (record.reserved & GlobalRecord::kOmitted)
-        region.state = Region::State::Omitted;
-      else if (record.reserved & GlobalRecord::kHasGaps)
-        region.has_gaps = true;
-      else
-        region.state = Region::State::Unreadable;
-    }
+    if (record.size & GlobalRecord::kUnreadable)
+      region.state = record.reserved & GlobalRecord::kOmitted
+                         ? Region::State::Omitted
+                         : Region::State::Unreadable;
     region.is_excerpt = record.reserved & GlobalRecord::kExcerpt;
     if (IsStack(region.kind))
       region.core = GetCoreOfFileId(*m_index.chip, record.rank & 0xffff);
@@ -207,8 +179,7 @@ private:
       AddRegion({.address = section.address,
                  .size = section.bytes.size(),
                  .state = has_data ? Region::State::Readable
-                                   : Region::State::Unreadable,
-                 .has_gaps = !m_gaps[index].empty()},
+                                   : Region::State::Unreadable},
                 index);
       ++unlisted;
     }
@@ -245,14 +216,13 @@ private:
   }
 
   void ReadLocal(CoreId core, const LocalRecord &record, bool has_gaps) {
-    const Gaps &gaps = m_gaps[record.section];
     std::optional<MemorySpace> space = GetSpaceOfMemoryType(record.memory_type);
     const Section *section = At(record.section, SectionType::Local);
     auto mirrored = m_region_of_section.find(record.global_section);
     bool is_cache =
         space == MemorySpace::DCache || space == MemorySpace::ICache;
     if (!space || !section || section->bytes.size() != record.size ||
-        has_gaps == gaps.empty() ||
+        has_gaps == section->gaps.empty() ||
         (is_cache && mirrored == m_region_of_section.end()))
       return Warn(
           "the record of {0} of {1} does not fit the file, and is ignored",
@@ -265,9 +235,9 @@ private:
     Region *region =
         is_cache ? &m_index.description.regions[mirrored->second] : nullptr;
     dumped.memories[*space].Add(region ? region->address : 0, section->bytes,
-                                gaps);
+                                section->gaps);
     if (space == MemorySpace::UB)
-      dumped.ub_window.Add(kUbWindow, section->bytes, gaps);
+      dumped.ub_window.Add(kUbWindow, section->bytes, section->gaps);
     // This finds the load address even when the table of regions is lost.
     if (space == MemorySpace::ICache &&
         region->kind == RegionKind::GeneralTensor)
@@ -354,9 +324,11 @@ private:
     case SectionType::ThreadStacks:
       return ReadThreadStacks(section.bytes);
     case SectionType::Attachment:
+      if (section.info && section.gaps.empty())
+        return Warn("section '{0}' has lost its gaps", Printable(section.name));
       m_index.description.attachments.push_back(
           {section.name.substr(kAttachmentPrefix.size()).str(), section.address,
-           section.bytes, m_gaps[&section - m_sections.data()]});
+           section.bytes, section.gaps});
       return;
     case SectionType::Gaps:
       return;
@@ -409,8 +381,6 @@ private:
 
   std::vector<Section> m_sections;
   std::map<uint32_t, size_t> m_region_of_section;
-  /// By section.
-  std::map<uint32_t, Gaps> m_gaps;
   std::set<std::pair<CoreId, SectionType>> m_claimed;
   CoreIndex m_index;
 };

@@ -2,6 +2,7 @@
 
 #include "libascend/chip/Simt.h"
 #include "libascend/core/Format.h"
+#include "libascend/device/NotComputed.h"
 
 #include <map>
 
@@ -50,9 +51,10 @@ public:
   void AddFromDevice(const Cells &cells) {
     for (auto [address, size] : cells) {
       llvm::SmallVector<uint8_t, kMaxCellSize> value(size);
-      bool unreadable =
-          errorToBool(m_device.ReadRegisterCell(m_core, address, value));
-      Add({u64(address), unreadable, {}, size},
+      Error error = m_device.ReadRegisterCell(m_core, address, value);
+      bool not_computed = error.isA<NotComputedError>(),
+           unreadable = errorToBool(std::move(error));
+      Add({u64(address), unreadable, not_computed, {}, size},
           llvm::ArrayRef(value).take_front(unreadable ? 0 : size));
     }
   }
@@ -65,10 +67,8 @@ public:
     for (auto [index, warp] : llvm::enumerate(warps))
       for (auto [name, value] : {std::pair("SIMT_PC", u64(warp.pc)),
                                  std::pair("EXECMASK", u64(warp.active_lanes))})
-        Add({u64(chip.FindRegister(name)->address + index),
-             0,
-             {},
-             sizeof value},
+        Add({.address = u64(chip.FindRegister(name)->address + index),
+             .size = sizeof value},
             AsBytes(value));
   }
 
@@ -136,6 +136,8 @@ Error RegisterRecords::Read(uint64_t address,
       continue;
     llvm::ArrayRef<uint8_t> value =
         entry.drop_front(sizeof record).take_front(record.size);
+    if (record.unreadable && record.not_computed)
+      return llvm::make_error<NotComputedError>();
     if (record.unreadable || value.size() < bytes.size())
       return Fail("it was unreadable when the core was dumped");
     llvm::copy(value.take_front(bytes.size()), bytes.begin());

@@ -1,47 +1,17 @@
 #include "libascend/core/Writer.h"
 
-#include "libascend/core/ContainerWriter.h"
 #include "libascend/core/RegisterRecords.h"
+#include "libascend/core/Saving.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <functional>
-#include <set>
 
 namespace ascend {
 namespace {
 
 using namespace core_format;
 using llvm::ArrayRef;
-
-bool IsTooLarge(RegionKind kind, uint64_t size, uint64_t max_tensor_size) {
-  return IsTensor(kind) && size > max_tensor_size;
-}
-
-bool IsTooLarge(uint64_t copied_from, ArrayRef<uint8_t> attachment,
-                uint64_t max_tensor_size) {
-  return copied_from != 0 && attachment.size() > max_tensor_size;
-}
-
-void MarkOmitted(GlobalRecord &record) {
-  record.size |= GlobalRecord::kUnreadable;
-  record.reserved |= GlobalRecord::kOmitted;
-}
-
-void AddLaunch(ContainerWriter &out, const LaunchInfo &launch) {
-  if (launch == LaunchInfo())
-    return;
-  LaunchRecord record{};
-  record.stream = launch.stream.value_or(kUnknown);
-  record.task = launch.task.value_or(kUnknown);
-  record.block_count = launch.block_count.value_or(kUnknown);
-  record.has_tiling_key = launch.tiling_key.has_value();
-  record.tiling_key = launch.tiling_key.value_or(0);
-  SetText(record.soc, launch.soc);
-  out.Add({.name = ".msdebug.launch",
-           .type = SectionType::Launch,
-           .bytes = AsBytes(record)});
-}
 
 /// Writes the sections in the runtime's order, and ours after them.
 class Dumper {
@@ -148,7 +118,6 @@ private:
       record.size |= GlobalRecord::kUnreadable;
     } else if (!gaps->empty()) {
       record.size |= GlobalRecord::kUnreadable;
-      record.reserved |= GlobalRecord::kHasGaps;
       AddGaps(record.section, *gaps);
     }
     m_globals.push_back(record);
@@ -309,6 +278,7 @@ private:
         AddGaps(m_out.Add({.name = kAttachmentPrefix.str() + name,
                            .type = SectionType::Attachment,
                            .address = address,
+                           .info = !gaps.empty(),
                            .bytes = bytes}),
                 gaps);
   }
@@ -339,55 +309,6 @@ Error WriteCore(Device &device, const CoreDescription &description,
       return Fail("a core file has no number for {0}", GetName(core.id));
   return ContainerWriter::Write(path, [&](ContainerWriter &out) {
     Dumper(device, description, max_tensor_size, out).Run(cores);
-  });
-}
-
-Error TrimCore(const CoreFile &core, llvm::StringRef path,
-               uint64_t max_tensor_size) {
-  std::vector<Section> sections = cantFail(ReadSections(core.GetFile().bytes));
-  auto is_table = [](const Section &section) {
-    return section.type == SectionType::GlobalTable && !section.lost;
-  };
-  std::vector<GlobalRecord> records;
-  if (auto table = llvm::find_if(sections, is_table); table != sections.end()) {
-    records = AsRecords<GlobalRecord>(table->bytes);
-    table->bytes = AsBytes(records);
-  }
-  // A section that no record describes may be a tensor too.
-  std::vector<RegionKind> kinds(sections.size(), RegionKind::GeneralTensor);
-  for (GlobalRecord &record : records) {
-    RegionKind kind{record.kind.value()};
-    if (record.section < kinds.size())
-      kinds[record.section] = kind;
-    if (IsTooLarge(kind, record.size & ~GlobalRecord::kUnreadable,
-                   max_tensor_size))
-      MarkOmitted(record);
-  }
-
-  return ContainerWriter::Write(path, [&](ContainerWriter &out) {
-    // Records name sections by index, so each keeps its place. The null section
-    // and the last one, which holds the names, are made anew.
-    ArrayRef<Section> kept = ArrayRef(sections).drop_front();
-    if (!kept.empty() && kept.back().name == ".shstrtab")
-      kept = kept.drop_back();
-    std::set<uint32_t> trimmed;
-    for (uint32_t index = 1; Section section : kept) {
-      bool is_global = section.type == SectionType::Global;
-      if (is_global
-              ? IsTooLarge(kinds[index], section.bytes.size(), max_tensor_size)
-              : section.type == SectionType::Attachment &&
-                    IsTooLarge(section.address, section.bytes, max_tensor_size))
-        trimmed.insert(index);
-      if (is_global && trimmed.contains(index))
-        section.bytes = {};
-      else if (section.type == SectionType::Launch || trimmed.contains(index) ||
-               (section.type == SectionType::Gaps &&
-                trimmed.contains(section.link)))
-        section = {};
-      out.Add(section);
-      ++index;
-    }
-    AddLaunch(out, core.GetDescription().launch);
   });
 }
 

@@ -17,10 +17,13 @@ void AddGap(Gaps &gaps, Gap gap) {
 
 Gaps FindGaps(llvm::ArrayRef<uint8_t> mask) {
   Gaps gaps;
-  for (uint64_t offset = 0; offset < mask.size(); ++offset)
-    if (mask[offset])
-      AddGap(gaps, {offset, 1});
-  return gaps;
+  for (const uint8_t *end = mask.begin();;) {
+    const uint8_t *start = std::find_if(end, mask.end(), std::identity());
+    if (start == mask.end())
+      return gaps;
+    end = std::find(start, mask.end(), 0);
+    gaps.push_back({uint64_t(start - mask.begin()), uint64_t(end - start)});
+  }
 }
 
 Expected<Gaps> ReadAroundGaps(ByteReader read, uint64_t address,

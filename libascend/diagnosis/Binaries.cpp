@@ -1,6 +1,7 @@
 #include "libascend/diagnosis/Binaries.h"
 
 #include "libascend/binary/Container.h"
+#include "libascend/binary/KernelJson.h"
 #include "libascend/core/KernelFolder.h"
 #include "libascend/diagnosis/Examine.h"
 #include "libascend/diagnosis/Folder.h"
@@ -9,7 +10,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 namespace ascend {
@@ -72,14 +72,10 @@ uint64_t HashAsLoaded(const DeviceImage &image) {
 
 /// The hash that the compiler's JSON file beside an operator's object states.
 std::string ReadStatedSha256(StringRef object) {
-  if (!object.consume_back(".o") || !fs::is_regular_file(object + ".json"))
-    return {};
-  auto file = expectedToOptional(SharedBytes::Open((object + ".json").str()));
-  auto json = file ? expectedToOptional(
-                         llvm::json::parse(llvm::toStringRef(file->bytes)))
-                   : std::nullopt;
-  const llvm::json::Object *fields = json ? json->getAsObject() : nullptr;
-  return fields ? fields->getString("sha256").value_or("").str() : "";
+  auto json = object.ends_with(".o")
+                  ? expectedToOptional(ReadKernelJson(object))
+                  : std::nullopt;
+  return json ? json->getString("sha256").value_or("").str() : "";
 }
 
 /// The copy that the runtime saved, where the log says or moved with the log.

@@ -41,7 +41,7 @@ enum Result : int {
   /// Not the module's own: the device, real or simulated, is no more.
   kGone = -ENODEV,
   /// Only from the simulator: some of the bytes hold no result. The host's
-  /// buffer then has 1 for each of those, and 0 for the others.
+  /// buffer then has 1 for the first run of those, and 0 elsewhere.
   kNotComputed = -ENODATA,
 };
 

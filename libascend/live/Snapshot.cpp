@@ -4,6 +4,7 @@
 #include "libascend/chip/Simt.h"
 #include "libascend/core/Format.h"
 
+#include <functional>
 #include <set>
 
 namespace ascend {
@@ -29,9 +30,7 @@ public:
     if (m_probed.size() == kMaxProbes || !m_probed.insert(page).second)
       return;
     for (uint64_t size : {2 * kPageSize, kPageSize})
-      if (uint8_t last;
-          !errorToBool(m_device.ReadGlobal(page + size - 1, last)) &&
-          !errorToBool(m_device.ReadGlobal(page, last)))
+      if (IsMapped(page + size - 1) && IsMapped(page))
         return m_description.regions.push_back(
             {.address = page, .size = size, .is_excerpt = true});
   }
@@ -42,6 +41,12 @@ public:
   }
 
 private:
+  bool IsMapped(uint64_t address) {
+    uint8_t byte;
+    return !errorToBool(llvm::handleErrors(m_device.ReadGlobal(address, byte),
+                                           [](const NotComputedError &) {}));
+  }
+
   LiveDevice &m_device;
   CoreDescription &m_description;
   std::set<uint64_t> m_probed;
@@ -149,8 +154,10 @@ Error AddStacks(LiveDevice &device, const LoadedCode &loaded,
           expectedToOptional(frame.ReadGeneralRegister(number)).value_or(0));
     std::vector<uint8_t> used(core_format::GetWindowAddress(stack.address) +
                               size - pointer);
-    if (!errorToBool(
-            device.ReadMemory({core.id}, MemorySpace::Stack, pointer, used)))
+    if (expectedToOptional(ReadAroundGaps(
+            std::bind_front(&Device::ReadMemory, &device, Viewpoint{core.id},
+                            MemorySpace::Stack),
+            pointer, used)))
       follower.Follow(used);
     if (core.position == Position::Simt)
       if (Error error = AddThreadStacks(device, core.id, loaded, description))

@@ -1,5 +1,6 @@
 #include "libascend/tensor/Handles.h"
 
+#include "libascend/binary/KernelJson.h"
 #include "libascend/chip/Chip.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -92,11 +93,10 @@ std::optional<ElementType> FindTypeInJson(const CoreDescription &description,
   if ((!is_input && region.kind != RegionKind::OutputTensor) ||
       !description.FindRegion(RegionKind::OutputTensor))
     return std::nullopt;
-  const auto json = llvm::expectedToOptional(
-      llvm::json::parse(llvm::toStringRef(description.kernel.file_json)));
-  const llvm::json::Object *root = json ? json->getAsObject() : nullptr;
+  const auto json =
+      llvm::expectedToOptional(ParseKernelJson(description.kernel.file_json));
   const llvm::json::Object *support =
-      root ? root->getObject("supportInfo") : nullptr;
+      json ? json->getObject("supportInfo") : nullptr;
   const llvm::json::Array *parameters =
       support ? support->getArray(is_input ? "inputs" : "outputs") : nullptr;
   if (!parameters)

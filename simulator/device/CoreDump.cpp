@@ -165,10 +165,9 @@ Expected<std::string> DumpCore(Machine &machine, const Task &task) {
     return Fail(
         "cannot make '{0}': {1}; set ASCEND_DUMP_PATH to a writable folder",
         Printable(path), error.message());
-  // The name is the kernel's own text, and must stay within the folder.
-  std::string name = task.kernel->entries.front().symbol.str();
-  std::ranges::replace(name, '/', '_');
-  llvm::sys::path::append(path, MakeCoreFileName(name, task.stream, task.id));
+  llvm::sys::path::append(path,
+                          MakeCoreFileName(task.kernel->entries.front().symbol,
+                                           task.stream, task.id));
   FaultedDevice device(machine, task);
   if (Error error = WriteCore(device, Describe(machine, task), path))
     return error;

@@ -165,9 +165,9 @@ int DebugDriver::Copy(const wire::Envelope &envelope, std::span<uint8_t> host) {
   if (write) {
     llvm::copy(host, bytes);
     not_computed.Set(bytes, host.size(), nullptr);
-  } else if (not_computed.Find(bytes, host.size())) {
-    for (uint8_t &mask : host)
-      mask = not_computed.Find(bytes++, 1) != nullptr;
+  } else if (auto run = not_computed.FindRun(bytes, host.size()); run.size) {
+    std::ranges::fill(host, 0);
+    std::ranges::fill(host.subspan(run.offset, run.size), 1);
     return wire::kNotComputed;
   } else {
     std::copy_n(bytes, host.size(), host.begin());

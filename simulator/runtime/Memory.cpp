@@ -303,7 +303,7 @@ rtError_t rtMemGetAddressRange(void *pointer, void **base, size_t *size) {
   return aclrtMemGetAddressRangeImpl(pointer, base, size);
 }
 
-rtError_t msdebugSimulatorAllocateAt(void *address, size_t size) {
+rtError_t rtSimulatorAllocateAt(void *address, size_t size) {
   return address ? AskDevice({.command = Command::Allocate,
                               .address = ToAddress(address),
                               .size = size})

@@ -5,6 +5,7 @@
 #include "libascend/tensor/Npy.h"
 #include "tools/msdebug-launch/DebugTypes.h"
 #include "tools/msdebug-launch/Note.h"
+#include "tools/msdebug-launch/Number.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -129,10 +130,10 @@ Expected<Argument> Parse(StringRef spec) {
 
 Expected<Argument> LayOutTiling(const DebugTypes &types, StringRef fields,
                                 StringRef type, const Parameter *parameter) {
-  bool by_value = parameter && !parameter->struct_name.empty();
+  bool by_value = parameter && parameter->is_struct;
   std::vector<std::string> unset;
-  Expected<std::vector<uint8_t>> bytes = types.LayOut(
-      fields, by_value && type.empty() ? parameter->struct_name : type, unset);
+  Expected<std::vector<uint8_t>> bytes =
+      types.LayOut(fields, type, parameter, unset);
   if (!bytes)
     return bytes.takeError();
   if (!unset.empty())
@@ -160,7 +161,7 @@ Expected<Argument> Read(const DebugTypes &types, const ArgumentSpec &spec,
     return Fail("it gives {0} bytes, but the parameter `{1}` has {2}",
                 GetValueSize(*argument), Printable(parameter->name),
                 parameter->size);
-  if (!parameter->struct_name.empty())
+  if (parameter->is_struct)
     argument->alignment = parameter->alignment;
   return argument;
 }

@@ -2,8 +2,8 @@
 
 #include "libascend/binary/Dwarf.h"
 #include "libascend/support/Text.h"
+#include "tools/msdebug-launch/Number.h"
 
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
@@ -123,16 +123,34 @@ private:
   uint64_t m_visited = 0;
 };
 
+/// A packed struct shows only in where its members lie.
+uint64_t GetAlignment(DWARFDie type) {
+  if (std::optional<uint64_t> stated = toUnsigned(type.find(DW_AT_alignment));
+      stated && llvm::isPowerOf2_64(*stated))
+    return *stated;
+  uint64_t widest = 1, limit = GetSize(type);
+  for (const Field &field : Flattener(type).fields) {
+    uint64_t size = field.type ? field.type->GetSizeOf(1) : 1;
+    widest = std::max(widest, size);
+    limit |= field.offset % size;
+  }
+  return llvm::MinAlign(widest, limit);
+}
+
+bool IsDefinedStruct(DWARFDie type) {
+  return type && IsStruct(type) && !type.find(DW_AT_declaration);
+}
+
 Parameter Describe(DWARFDie parameter) {
   DWARFDie origin =
       parameter.getAttributeValueAsReferencedDie(DW_AT_abstract_origin);
   DWARFDie type = Strip(GetType(origin ? origin : parameter));
-  uint64_t alignment = 1;
-  for (const Field &field : Flattener(type).fields)
-    alignment = std::max<uint64_t>(alignment,
-                                   field.type ? field.type->GetSizeOf(1) : 1);
-  return {GetName(parameter).str(), GetSize(type), alignment,
-          type && IsStruct(type) ? GetName(type).str() : ""};
+  if (!type)
+    return {GetName(parameter).str()};
+  DWARFDie target =
+      type.getTag() == DW_TAG_pointer_type ? Strip(GetType(type)) : type;
+  return {GetName(parameter).str(), GetSize(type), GetAlignment(type),
+          IsStruct(type), IsDefinedStruct(target) ? target.getOffset() : 0};
 }
 
 using Values = std::map<StringRef, StringRef>;
@@ -188,9 +206,11 @@ DebugTypes::DebugTypes(const ChosenKernel &chosen)
     for (const llvm::DWARFDebugInfoEntry &node : unit->dies()) {
       DWARFDie die(unit.get(), &node);
       uint64_t low, high, section;
-      if (IsStruct(die) && !GetName(die).empty() &&
-          !die.find(DW_AT_declaration))
-        m_state->structs.emplace(GetName(die), die);
+      // A struct may have no name but a typedef's.
+      DWARFDie type = die.getTag() == DW_TAG_typedef ? Strip(die) : die;
+      if (IsDefinedStruct(type) && !GetName(die).empty() &&
+          (type == die || GetName(type).empty()))
+        m_state->structs.emplace(GetName(die), type);
       else if (die.isSubprogramDIE() && m_parameters.empty() &&
                die.getLowAndHighPC(low, high, section) &&
                low == entry.address && high - low == entry.size)
@@ -239,11 +259,15 @@ Expected<DWARFDie> DebugTypes::State::FindStruct(const Values &values,
 
 Expected<std::vector<uint8_t>>
 DebugTypes::LayOut(StringRef text, StringRef struct_name,
+                   const Parameter *parameter,
                    std::vector<std::string> &unset) const {
   Expected<Values> values = ParseValues(text);
   if (!values)
     return values.takeError();
-  Expected<DWARFDie> type = m_state->FindStruct(*values, struct_name);
+  Expected<DWARFDie> type =
+      struct_name.empty() && parameter && parameter->struct_offset
+          ? m_state->dwarf->context->getDIEForOffset(parameter->struct_offset)
+          : m_state->FindStruct(*values, struct_name);
   if (!type)
     return type.takeError();
   if (GetSize(*type) > kMaxStructSize)
@@ -269,44 +293,12 @@ DebugTypes::LayOut(StringRef text, StringRef struct_name,
     std::memcpy(&bytes[field.offset], &*bits, field.type->GetSizeOf(1));
   }
   if (!values->empty())
-    return Fail("{0} has no field {1}; it has {2}", Printable(GetName(*type)),
-                Printable(values->begin()->first),
-                llvm::join(ListNames(fields), ", "));
+    return Fail(
+        "{0} has no field {1}; it has {2}",
+        GetName(*type).empty() ? "the struct" : Printable(GetName(*type)),
+        Printable(values->begin()->first), llvm::join(ListNames(fields), ", "));
   unset = ListNames(left);
   return bytes;
-}
-
-Expected<uint64_t> ParseNumber(ElementType type, StringRef text) {
-  auto refuse = [&] {
-    return Fail("'{0}' is not a value of {1}", Printable(text), type.GetName());
-  };
-  if (type == ElementType::Bool && (text == "true" || text == "false"))
-    return text == "true";
-  if (!type.IsFloat()) {
-    unsigned bits = type == ElementType::Bool ? 1 : type.GetBits();
-    bool negative = text.starts_with("-");
-    StringRef digits = text.drop_front(negative);
-    uint64_t value;
-    // A leading 0 does not mean octal.
-    if (digits.getAsInteger(digits.starts_with_insensitive("0x") ? 0 : 10,
-                            value) ||
-        value > (type.IsSignedInteger() ? llvm::maxUIntN(bits - 1) + negative
-                 : negative             ? 0
-                                        : llvm::maxUIntN(bits)))
-      return refuse();
-    return negative ? -value : value;
-  }
-
-  using llvm::APFloat;
-  APFloat value(type == ElementType::Float64   ? APFloat::IEEEdouble()
-                : type == ElementType::Float32 ? APFloat::IEEEsingle()
-                : type == ElementType::Float16 ? APFloat::IEEEhalf()
-                                               : APFloat::BFloat());
-  std::optional<APFloat::opStatus> status = expectedToOptional(
-      value.convertFromString(text, APFloat::rmNearestTiesToEven));
-  if (!status || *status & APFloat::opOverflow)
-    return refuse();
-  return value.bitcastToAPInt().getZExtValue();
 }
 
 } // namespace ascend::launch

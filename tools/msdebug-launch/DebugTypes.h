@@ -1,7 +1,6 @@
 // What a kernel's debug information says about its parameters and structs.
 #pragma once
 
-#include "libascend/tensor/ElementType.h"
 #include "tools/msdebug-launch/Parameters.h"
 
 #include <memory>
@@ -17,10 +16,11 @@ public:
   llvm::ArrayRef<Parameter> GetParameters() const { return m_parameters; }
 
   /// Lays out "FIELD=VALUE,...", where a field may be like "a.b[2]". With no
-  /// `struct_name` it takes the one struct that has all those fields. The names
-  /// of the fields that stay 0 go to `unset`.
+  /// `struct_name` it takes the parameter's struct, or else the one that has
+  /// those fields. The names of the fields that stay 0 go to `unset`.
   Expected<std::vector<uint8_t>> LayOut(llvm::StringRef fields,
                                         llvm::StringRef struct_name,
+                                        const Parameter *parameter,
                                         std::vector<std::string> &unset) const;
 
 private:
@@ -28,8 +28,5 @@ private:
   std::unique_ptr<State> m_state;
   std::vector<Parameter> m_parameters;
 };
-
-/// The bits of a number that the user typed. One that does not fit is refused.
-Expected<uint64_t> ParseNumber(ElementType type, llvm::StringRef text);
 
 } // namespace ascend::launch

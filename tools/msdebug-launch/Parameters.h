@@ -12,8 +12,10 @@ constexpr uint64_t kPointerSize = 8;
 struct Parameter {
   std::string name;
   uint64_t size = kPointerSize, alignment = kPointerSize;
-  /// Of a struct that is passed by value; empty for anything else.
-  std::string struct_name;
+  /// Whether it is a struct that is passed by value.
+  bool is_struct = false;
+  /// In the debug information, the struct that it is or points to; or 0.
+  uint64_t struct_offset = 0;
 };
 
 /// As real kernels expect them: each is naturally aligned and takes at least 4

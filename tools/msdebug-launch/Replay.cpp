@@ -35,18 +35,17 @@ Expected<ChosenKernel> FindKernel(const std::optional<DeviceImage> &dumped,
 /// The block may go on past the arguments, so its size is only a bound.
 Error CheckArguments(const Kernel &kernel, const Region &block,
                      const Kernel *dumped) {
-  uint64_t size = dumped && dumped->argument_size && kernel.argument_size
-                      ? *dumped->argument_size
-                      : block.size;
-  uint64_t wanted =
-               llvm::alignTo(kernel.argument_size.value_or(0), kPointerSize),
-           given = llvm::alignTo(size, kPointerSize);
-  if (wanted > given || (wanted < given && kernel.argument_size && dumped &&
-                         dumped->argument_size))
-    return Fail("{0} takes {1} bytes of arguments, but the file has {2}; use a "
-                "kernel with the same parameters",
-                Printable(kernel.name), *kernel.argument_size, size);
-  return Error::success();
+  if (!kernel.argument_size)
+    return Error::success();
+  std::optional<uint64_t> exact = dumped ? dumped->argument_size : std::nullopt;
+  uint64_t size = exact.value_or(block.size),
+           wanted = llvm::divideCeil(*kernel.argument_size, kPointerSize),
+           given = llvm::divideCeil(size, kPointerSize);
+  if (exact ? wanted == given : wanted <= given)
+    return Error::success();
+  return Fail("{0} takes {1} bytes of arguments, but the file has {2}; use a "
+              "kernel with the same parameters",
+              Printable(kernel.name), *kernel.argument_size, size);
 }
 
 Expected<uint32_t> FindBlockCount(const CoreDescription &description,
@@ -99,8 +98,12 @@ Error RunAgain(CoreFile &core, const ChosenKernel &chosen,
                                           *options.blocks,
                                           ToPointer(arguments.address),
                                           arguments.size, stream);
-                        }))
+                        })) {
+    if (core.GetAfterLaunch())
+      Note("a capture holds only the buffers that the arguments point to, so "
+           "other memory that the launch had is not mapped here");
     return error;
+  }
 
   if (!core.GetAfterLaunch())
     llvm::outs() << "The kernel ran to its end.\n";

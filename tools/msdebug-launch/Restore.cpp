@@ -1,24 +1,60 @@
 #include "tools/msdebug-launch/Restore.h"
 
+#include "libascend/core/Format.h"
 #include "libascend/driver/Protocol.h"
+#include "libascend/support/Text.h"
 #include "tools/msdebug-launch/Note.h"
 
 #include "runtime/rt.h"
+
+#include <set>
 
 namespace ascend::launch {
 namespace {
 
 constexpr uint64_t kPageSize = wire::kDevicePageSize;
 
-/// By address.
 std::vector<Region> ListData(const CoreDescription &description) {
   std::vector<Region> regions;
   for (const Region &region : description.regions)
     if (region.address && region.size && !IsStack(region.kind) &&
         region.kind != RegionKind::KernelImage)
       regions.push_back(region);
-  std::ranges::sort(regions, {}, &Region::address);
   return regions;
+}
+
+/// The runtime lists only the buffers that a kernel's metadata describes, often
+/// none. Left unmapped, the others would fault where the launch did not.
+std::vector<Region> GuessUnlistedBuffers(const CoreDescription &description) {
+  constexpr uint64_t kFirst = 0x020000000000, kLast = 0x330000000000,
+                     kMaxSize = 1 << 30, kMaxTotal = uint64_t{32} << 30,
+                     kMaxGuesses = 1024;
+  if (!description.launch.soc.empty())
+    return {};
+  std::set<uint64_t> pointers, starts;
+  uint64_t place = description.FindRegion(RegionKind::Arguments)->address;
+  const Region *tiling = description.FindRegion(RegionKind::TilingData);
+  for (uint64_t word :
+       core_format::AsRecords<core_format::u64>(description.arguments)) {
+    if (kFirst <= word && word < kLast &&
+        !(tiling && tiling->Contains(place)) && pointers.size() < kMaxGuesses &&
+        !description.FindRegion(word))
+      pointers.insert(word);
+    place += sizeof word;
+  }
+  starts = pointers;
+  for (const Region &region : description.regions)
+    starts.insert(region.address);
+
+  std::vector<Region> buffers;
+  for (uint64_t address : pointers) {
+    auto next = starts.upper_bound(address);
+    buffers.push_back(
+        {.address = address,
+         .size = std::min({kMaxSize, kMaxTotal / pointers.size(),
+                           (next == starts.end() ? kLast : *next) - address})});
+  }
+  return buffers;
 }
 
 Error Forget(const Acl &acl, uint64_t start, uint64_t end, const char *why) {
@@ -28,7 +64,9 @@ Error Forget(const Acl &acl, uint64_t start, uint64_t end, const char *why) {
 
 /// Regions that share a page become one allocation. Gives their addresses.
 Expected<std::vector<uint64_t>> Allocate(const Acl &acl,
-                                         llvm::ArrayRef<Region> regions) {
+                                         std::vector<Region> all) {
+  std::ranges::sort(all, {}, &Region::address);
+  llvm::ArrayRef<Region> regions = all;
   std::vector<uint64_t> addresses;
   while (!regions.empty()) {
     uint64_t start = regions.front().address, end = start + 1;
@@ -37,12 +75,12 @@ Expected<std::vector<uint64_t>> Allocate(const Acl &acl,
       const Region &region = regions.consume_front();
       end = std::max(end, llvm::SaturatingAdd(region.address, region.size));
     }
-    if (Error error = ACL_CALL(acl, msdebugSimulatorAllocateAt,
-                               ToPointer(start), end - start))
+    if (Error error =
+            ACL_CALL(acl, rtSimulatorAllocateAt, ToPointer(start), end - start))
       return error;
     if (Error error = Forget(acl, llvm::alignDown(start, kPageSize),
                              llvm::alignTo(end, kPageSize),
-                             "the replayed file has no buffer at its address"))
+                             "the replayed file has nothing at that address"))
       return error;
     addresses.push_back(start);
   }
@@ -80,6 +118,9 @@ Error Fill(const Acl &acl, CoreFile &core, const Region &region) {
     Note("the file lacks {0} of the {1} bytes of {2} at {3:x}; they count as "
          "not computed until the kernel writes them",
          lacking, region.size, GetName(region.kind), region.address);
+  if (region.state == Region::State::Unreadable)
+    Note("the runtime could not read that buffer, so its address or its size "
+         "may be the bug; here all of it is mapped");
   for (auto [address, bytes] : runs)
     if (Error error = acl.Write(address, bytes))
       return error;
@@ -90,7 +131,17 @@ Error Fill(const Acl &acl, CoreFile &core, const Region &region) {
 
 Expected<std::vector<uint64_t>> RestoreMemory(const Acl &acl, CoreFile &core) {
   std::vector<Region> regions = ListData(core.GetDescription());
-  Expected<std::vector<uint64_t>> allocations = Allocate(acl, regions);
+  std::vector<Region> all = GuessUnlistedBuffers(core.GetDescription());
+  std::vector<std::string> guessed;
+  for (const Region &buffer : all)
+    guessed.push_back(llvm::formatv("{0:x}", buffer.address));
+  if (!guessed.empty())
+    Note("the file has neither contents nor sizes for what the arguments point "
+         "to at {0}; that memory counts as not computed, and an access past "
+         "its end may not fault again",
+         Enumerate(guessed));
+  llvm::append_range(all, regions);
+  Expected<std::vector<uint64_t>> allocations = Allocate(acl, std::move(all));
   if (!allocations)
     return allocations;
   // Regions may overlap, so none is filled before all are marked.

@@ -90,7 +90,7 @@ rtError_t rtKernelLaunchWithHandleV2(void *hdl, uint64_t tilingKey,
                                      const rtTaskCfgInfo_t *cfgInfo);
 
 /* The simulator's own: as aclrtMalloc, but at this address. */
-rtError_t msdebugSimulatorAllocateAt(void *address, size_t size);
+rtError_t rtSimulatorAllocateAt(void *address, size_t size);
 /* Until they are written, the bytes hold no value. `why` ends each message
  * about them, as in "not computed: the core file lacks it". */
 rtError_t msdebugSimulatorMarkNotComputed(void *address, size_t size,
