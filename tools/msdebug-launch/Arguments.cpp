@@ -19,14 +19,16 @@ using llvm::StringRef;
 constexpr uint64_t kMaxBlockSize = 32 << 10;
 
 struct Argument {
-  enum Kind : uint8_t { Value, Buffer, SyncArea };
+  enum Kind : uint8_t { Number, Struct, Buffer, SyncArea };
+  bool IsValue() const { return kind == Number || kind == Struct; }
 
   Kind kind;
   /// The value, or what the buffer starts with.
   SharedBytes bytes;
   uint64_t size = bytes.bytes.size(), alignment = kPointerSize;
-  /// Where the buffer is saved, and as what if that is a .npy file.
+  /// Where the buffer is saved.
   std::string output;
+  /// Of the number, or for a .npy file.
   ElementType type = ElementType::UInt8;
   Shape shape = {size};
 
@@ -96,9 +98,10 @@ Expected<Argument> ParseScalar(StringRef name, StringRef text) {
     return bits.takeError();
   std::vector<uint8_t> bytes(found->second.GetSizeOf(1));
   std::memcpy(bytes.data(), &*bits, bytes.size());
-  return Argument{.kind = Argument::Value,
+  return Argument{.kind = Argument::Number,
                   .bytes = SharedBytes::Own(bytes),
-                  .alignment = bytes.size()};
+                  .alignment = bytes.size(),
+                  .type = found->second};
 }
 
 Expected<Argument> Parse(StringRef spec) {
@@ -110,7 +113,7 @@ Expected<Argument> Parse(StringRef spec) {
   if (kind == "struct") {
     Expected<Argument> argument = ReadInput(rest);
     if (argument) {
-      argument->kind = Argument::Value;
+      argument->kind = Argument::Struct;
       argument->alignment = llvm::MinAlign(argument->size, kPointerSize);
     }
     return argument;
@@ -138,12 +141,26 @@ Expected<Argument> LayOutTiling(const DebugTypes &types, StringRef fields,
     return bytes.takeError();
   if (!unset.empty())
     Note("these tiling fields are left 0: {0}", llvm::join(unset, ", "));
-  return Argument{by_value ? Argument::Value : Argument::Buffer,
+  return Argument{by_value ? Argument::Struct : Argument::Buffer,
                   SharedBytes::Own(std::move(*bytes))};
 }
 
 uint64_t GetValueSize(const Argument &argument) {
-  return argument.kind == Argument::Value ? argument.size : kPointerSize;
+  return argument.IsValue() ? argument.size : kPointerSize;
+}
+
+/// One of the right size may still be meant, so it is not refused.
+void NoteOtherKind(const Argument &argument, const Parameter &parameter) {
+  std::optional<ElementType> wanted = parameter.number_type;
+  if (parameter.is_struct && argument.kind == Argument::Buffer)
+    Note("`{0}` is a struct that is passed by value, but gets an address; see "
+         "struct:FILE",
+         Printable(parameter.name));
+  else if (wanted && argument.kind == Argument::Number &&
+           argument.type != *wanted &&
+           (wanted->IsFloat() || argument.type.IsFloat()))
+    Note("`{0}` is of the type {1}, but gets the bits of a {2}",
+         Printable(parameter.name), wanted->GetName(), argument.type.GetName());
 }
 
 Expected<Argument> Read(const DebugTypes &types, const ArgumentSpec &spec,
@@ -161,6 +178,7 @@ Expected<Argument> Read(const DebugTypes &types, const ArgumentSpec &spec,
     return Fail("it gives {0} bytes, but the parameter `{1}` has {2}",
                 GetValueSize(*argument), Printable(parameter->name),
                 parameter->size);
+  NoteOtherKind(*argument, *parameter);
   if (parameter->is_struct)
     argument->alignment = parameter->alignment;
   return argument;
@@ -194,7 +212,7 @@ Expected<BlockLayout> LayOut(llvm::ArrayRef<Argument> arguments,
 }
 
 Error Place(const Acl &acl, Argument &argument, bool check, uint8_t *slot) {
-  if (argument.kind == Argument::Value) {
+  if (argument.IsValue()) {
     llvm::copy(argument.bytes.bytes, slot);
     return Error::success();
   }

@@ -149,8 +149,13 @@ Parameter Describe(DWARFDie parameter) {
     return {GetName(parameter).str()};
   DWARFDie target =
       type.getTag() == DW_TAG_pointer_type ? Strip(GetType(type)) : type;
-  return {GetName(parameter).str(), GetSize(type), GetAlignment(type),
-          IsStruct(type), IsDefinedStruct(target) ? target.getOffset() : 0};
+  return {GetName(parameter).str(),
+          GetSize(type),
+          GetAlignment(type),
+          IsStruct(type),
+          IsDefinedStruct(target) ? target.getOffset() : 0,
+          type.getTag() == DW_TAG_base_type ? GetNumberType(type)
+                                            : std::nullopt};
 }
 
 using Values = std::map<StringRef, StringRef>;
@@ -158,6 +163,8 @@ using Values = std::map<StringRef, StringRef>;
 Expected<Values> ParseValues(StringRef text) {
   Values values;
   for (StringRef item : llvm::split(text, ',')) {
+    if (item.trim().empty())
+      continue;
     auto [name, value] = item.split('=');
     if (value.trim().empty() ||
         !values.emplace(name.trim(), value.trim()).second)

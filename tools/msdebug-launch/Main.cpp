@@ -2,6 +2,7 @@
 #include "libascend/binary/Container.h"
 #include "libascend/support/Text.h"
 #include "tools/msdebug-launch/Arguments.h"
+#include "tools/msdebug-launch/Number.h"
 #include "tools/msdebug-launch/Replay.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -36,9 +37,9 @@ cl::opt<std::string>
 cl::opt<std::string> g_kernel("kernel", cl::value_desc("NAME"),
                               cl::cat(g_options),
                               cl::desc("The kernel, if the file has several"));
-cl::opt<uint64_t> g_tiling_key("tiling-key", cl::value_desc("KEY"),
-                               cl::cat(g_options),
-                               cl::desc("The variant of the kernel"));
+cl::opt<std::string> g_tiling_key("tiling-key", cl::value_desc("KEY"),
+                                  cl::cat(g_options),
+                                  cl::desc("The variant of the kernel"));
 cl::opt<unsigned> g_blocks("blocks", cl::value_desc("N"), cl::cat(g_options),
                            cl::desc("How many blocks to run (default: 1)"));
 cl::opt<unsigned> g_repeat("repeat", cl::value_desc("N"), cl::init(1),
@@ -94,13 +95,19 @@ Error Launch() {
                      g_repeat,
                      uint32_t(std::ceil(g_timeout * 1000)),
                      g_check};
-  KernelChoice choice{g_kernel, GetIfGiven(g_tiling_key)};
+  KernelChoice choice{g_kernel};
+  // LLVM's parser would take a leading 0 for octal.
+  if (g_tiling_key.getNumOccurrences())
+    if (Error error = ParseNumber(ElementType::UInt64, g_tiling_key)
+                          .moveInto(choice.tiling_key))
+      return Fail("--tiling-key: {0}", toString(std::move(error)));
   std::vector<ArgumentSpec> specs = ListArguments();
 
   if (!g_core.empty())
-    return specs.empty() ? Replay(g_core, g_file, choice, options)
-                         : Fail("--from-core takes the arguments from the "
-                                "file; leave out --arg and --tiling");
+    return specs.empty() && g_tiling_type.empty()
+               ? Replay(g_core, g_file, choice, options)
+               : Fail("--from-core takes the arguments from the "
+                      "file; leave out --arg and --tiling");
   if (g_file.empty())
     return Fail(
         "name a kernel's file, or a core file with --from-core; see --help");

@@ -1,6 +1,7 @@
 // What a kernel takes, as far as anything tells.
 #pragma once
 
+#include "libascend/tensor/ElementType.h"
 #include "tools/msdebug-launch/Run.h"
 
 namespace ascend::launch {
@@ -16,6 +17,8 @@ struct Parameter {
   bool is_struct = false;
   /// In the debug information, the struct that it is or points to; or 0.
   uint64_t struct_offset = 0;
+  /// If the debug information says that it is a number.
+  std::optional<ElementType> number_type;
 };
 
 /// As real kernels expect them: each is naturally aligned and takes at least 4

@@ -70,7 +70,8 @@ Expected<uint32_t> FindBlockCount(const CoreDescription &description,
   if (is_count(get(*beside)))
     return get(*beside);
   return Fail("the core file does not tell the block count; add --blocks N, "
-              "which the log gives as blockDim");
+              "which the log gives as blockDim, or put a number from 1 to "
+              "65535 under that name in the kernel's JSON");
 }
 
 Expected<std::string> ChooseSimulator(const CoreFile &core) {

@@ -32,19 +32,19 @@ std::vector<Region> GuessUnlistedBuffers(const CoreDescription &description) {
   if (!description.launch.soc.empty())
     return {};
   std::set<uint64_t> pointers, starts;
+  for (const Region &region : description.regions)
+    starts.insert(region.address);
   uint64_t place = description.FindRegion(RegionKind::Arguments)->address;
   const Region *tiling = description.FindRegion(RegionKind::TilingData);
   for (uint64_t word :
        core_format::AsRecords<core_format::u64>(description.arguments)) {
     if (kFirst <= word && word < kLast &&
         !(tiling && tiling->Contains(place)) && pointers.size() < kMaxGuesses &&
-        !description.FindRegion(word))
+        !starts.contains(word) && !description.FindRegion(word))
       pointers.insert(word);
     place += sizeof word;
   }
-  starts = pointers;
-  for (const Region &region : description.regions)
-    starts.insert(region.address);
+  starts.insert(pointers.begin(), pointers.end());
 
   std::vector<Region> buffers;
   for (uint64_t address : pointers) {
