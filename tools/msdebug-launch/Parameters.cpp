@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace ascend::launch {
 namespace {

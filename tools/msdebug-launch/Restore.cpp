@@ -7,6 +7,8 @@
 
 #include "runtime/rt.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <set>
 
 namespace ascend::launch {
@@ -14,21 +16,34 @@ namespace {
 
 constexpr uint64_t kPageSize = wire::kDevicePageSize;
 
+/// The driver gives out addresses between these.
+constexpr uint64_t kFirst = 0x020000000000, kLast = 0x330000000000;
+constexpr uint64_t kMaxTotal = uint64_t{32} << 30;
+
+bool CanBeBuffer(uint64_t address, uint64_t size) {
+  return kFirst <= address && address < kLast && size <= kMaxTotal;
+}
+
 std::vector<Region> ListData(const CoreDescription &description) {
   std::vector<Region> regions;
-  for (const Region &region : description.regions)
-    if (region.address && region.size && !IsStack(region.kind) &&
-        region.kind != RegionKind::KernelImage)
+  for (const Region &region : description.regions) {
+    if (!region.address || !region.size || IsStack(region.kind) ||
+        region.kind == RegionKind::KernelImage)
+      continue;
+    if (region.state == Region::State::Unreadable && IsTensor(region.kind) &&
+        !CanBeBuffer(region.address, region.size))
+      Note("{0} has {1} bytes at {2:x}, which no buffer can; it stays unmapped",
+           GetName(region.kind), region.size, region.address);
+    else
       regions.push_back(region);
+  }
   return regions;
 }
 
 /// The runtime lists only the buffers that a kernel's metadata describes, often
 /// none. Left unmapped, the others would fault where the launch did not.
 std::vector<Region> GuessUnlistedBuffers(const CoreDescription &description) {
-  constexpr uint64_t kFirst = 0x020000000000, kLast = 0x330000000000,
-                     kMaxSize = 1 << 30, kMaxTotal = uint64_t{32} << 30,
-                     kMaxGuesses = 1024;
+  constexpr uint64_t kMaxSize = 1 << 30, kMaxGuesses = 1024;
   if (!description.launch.soc.empty())
     return {};
   std::set<uint64_t> pointers, starts;
@@ -38,9 +53,9 @@ std::vector<Region> GuessUnlistedBuffers(const CoreDescription &description) {
   const Region *tiling = description.FindRegion(RegionKind::TilingData);
   for (uint64_t word :
        core_format::AsRecords<core_format::u64>(description.arguments)) {
-    if (kFirst <= word && word < kLast &&
-        !(tiling && tiling->Contains(place)) && pointers.size() < kMaxGuesses &&
-        !starts.contains(word) && !description.FindRegion(word))
+    if (CanBeBuffer(word, 1) && !(tiling && tiling->Contains(place)) &&
+        pointers.size() < kMaxGuesses && !starts.contains(word) &&
+        !description.FindRegion(word))
       pointers.insert(word);
     place += sizeof word;
   }
