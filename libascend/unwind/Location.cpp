@@ -220,13 +220,53 @@ std::optional<MemorySpace> RemoveTags(llvm::SmallVectorImpl<Operation> &ops) {
   return space;
 }
 
+/// The operations for some bytes of a variable.
+struct Part {
+  llvm::SmallVector<Operation, 8> ops;
+  uint64_t offset, size;
+  std::optional<MemorySpace> tag;
+  /// DW_OP_stack_value, which is taken off `ops`.
+  bool is_value = false;
+};
+
+Expected<llvm::SmallVector<Part, 1>> Split(const Location &location) {
+  auto decoded = Decode(location.expression);
+  if (!decoded)
+    return decoded.takeError();
+  llvm::SmallVector<Part, 1> parts;
+  uint64_t offset = 0;
+  for (Operations rest = *decoded; !rest.empty();) {
+    Operations ops = rest.take_until(
+        [](const Operation &op) { return op.code == DW_OP_piece; });
+    Part part{{ops.begin(), ops.end()}, offset, location.size - offset};
+    rest = rest.drop_front(ops.size());
+    if (!rest.empty())
+      part.size = std::min(part.size, rest.consume_front().first);
+    part.tag = RemoveTags(part.ops);
+    part.is_value =
+        !part.ops.empty() && part.ops.back().code == DW_OP_stack_value;
+    part.ops.pop_back_n(part.is_value);
+    offset += part.size;
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+/// The vendor's plain pointers lead to the stack or to the image's constants.
+bool HoldsPointer(const Location &location, const Frame &frame, uint64_t slot,
+                  bool may_be_null) {
+  constexpr uint64_t kLargestStack = 0x8000;
+  auto held = llvm::expectedToOptional(frame.ReadInteger(slot, sizeof(slot)));
+  return !held || (may_be_null && !*held) ||
+         llvm::AbsoluteDifference(*held, slot) < kLargestStack ||
+         llvm::AbsoluteDifference(*held, frame.pc) < location.image_size;
+}
+
 Expected<Piece> EvaluatePiece(const Location &location, const Frame *frame,
-                              Operations raw, uint64_t size) {
-  llvm::SmallVector<Operation, 8> ops(raw);
-  std::optional<MemorySpace> tag = RemoveTags(ops);
-  bool is_value = !ops.empty() && ops.back().code == DW_OP_stack_value;
-  if (is_value)
-    ops.pop_back();
+                              const Part &part, Reading reading) {
+  if (reading == Reading::Stale)
+    return Fail("unavailable: its place may hold another value here");
+  auto [ops, _, size, tag, is_value] = part;
   if (ops.empty())
     return Piece{Piece::Kind::Missing, size};
 
@@ -246,6 +286,10 @@ Expected<Piece> EvaluatePiece(const Location &location, const Frame *frame,
   Expected<uint64_t> value = Machine(location, frame).Run(ops);
   if (!value)
     return value.takeError();
+  if (reading != Reading::AsWritten)
+    is_value = reading == Reading::Address ||
+               !HoldsPointer(location, *frame, *value,
+                             reading == Reading::AddressUnlessPointerOrNull);
   Piece::Kind kind = is_value    ? Piece::Kind::Value
                      : is_global ? Piece::Kind::Global
                                  : Piece::Kind::Memory;
@@ -256,29 +300,51 @@ Expected<Piece> EvaluatePiece(const Location &location, const Frame *frame,
 
 Expected<llvm::SmallVector<Piece, 1>>
 Location::Evaluate(const Frame *frame) const {
-  auto decoded = Decode(expression);
-  if (!decoded)
-    return decoded.takeError();
+  auto parts = Split(*this);
+  if (!parts)
+    return parts.takeError();
 
   llvm::SmallVector<Piece, 1> pieces;
   uint64_t left = size;
-  for (Operations rest = *decoded; !rest.empty();) {
-    Operations ops = rest.take_until(
-        [](const Operation &op) { return op.code == DW_OP_piece; });
-    bool is_part = ops.size() < rest.size();
-    uint64_t bytes = is_part ? std::min(rest[ops.size()].first, left) : left;
-    Expected<Piece> piece = EvaluatePiece(*this, frame, ops, bytes);
-    if (!piece && !is_part)
+  for (auto [index, part] : llvm::enumerate(*parts)) {
+    Expected<Piece> piece = EvaluatePiece(
+        *this, frame, part,
+        index < readings.size() ? readings[index] : Reading::AsWritten);
+    if (!piece && part.size == size)
       return piece.takeError();
     // One lost register must not hide the other members.
     pieces.push_back(llvm::expectedToOptional(std::move(piece))
-                         .value_or(Piece{Piece::Kind::Missing, bytes}));
-    left -= bytes;
-    rest = rest.drop_front(ops.size() + is_part);
+                         .value_or(Piece{Piece::Kind::Missing, part.size}));
+    left -= part.size;
   }
   if (left || pieces.empty())
     pieces.push_back({Piece::Kind::Missing, left});
   return pieces;
+}
+
+llvm::SmallVector<PieceSource, 1> Location::GetSources() const {
+  llvm::SmallVector<PieceSource, 1> sources;
+  auto parts = llvm::expectedToOptional(Split(*this));
+  for (const Part &part : parts ? *parts : llvm::ArrayRef<Part>()) {
+    PieceSource &source =
+        sources.emplace_back(PieceSource{part.offset, part.size});
+    for (auto [index, op] : llvm::enumerate(part.ops)) {
+      // The vendor's frame base is always the stack pointer.
+      std::optional<unsigned> number = op.code == DW_OP_fbreg ? kStackPointer
+                                       : op.code == DW_OP_bregx
+                                           ? GetGeneralRegister(op.first)
+                                           : std::nullopt;
+      if (number != kStackPointer) {
+        source.registers |= number ? 1u << *number : 0;
+        continue;
+      }
+      source.is_in_slot = part.ops.size() == 1 && !part.is_value;
+      if (source.is_in_slot || (index + 1 < part.ops.size() &&
+                                part.ops[index + 1].code == DW_OP_deref_size))
+        source.slot = op.code == DW_OP_fbreg ? op.first : op.second;
+    }
+  }
+  return sources;
 }
 
 bool Location::UsesWorkingRegister() const {

@@ -102,17 +102,4 @@ std::optional<FrameRule> DeduceFrameRule(const KernelCode &code,
   return tracer.GetRule();
 }
 
-bool SpillsTo(const KernelCode &code, int64_t offset, uint64_t from,
-              uint64_t to) {
-  const InstructionSet &instructions =
-      InstructionSet::For(code.GetImage().GetTarget());
-  for (auto word = code.Decode(from); word && word->address < to;
-       word = code.Decode(word->GetNext()))
-    if (std::optional<FrameWork> work = instructions.GetFrameWork(*word);
-        work && work->kind == FrameWork::Kind::Store &&
-        work->left == kStackPointer && work->constant == offset)
-      return true;
-  return false;
-}
-
 } // namespace ascend

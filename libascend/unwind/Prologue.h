@@ -10,9 +10,4 @@ namespace ascend {
 std::optional<FrameRule> DeduceFrameRule(const KernelCode &code,
                                          uint64_t address);
 
-/// Whether an instruction in [from, to) spills a register to that offset from
-/// the stack pointer.
-bool SpillsTo(const KernelCode &code, int64_t offset, uint64_t from,
-              uint64_t to);
-
 } // namespace ascend

@@ -67,6 +67,7 @@ Target location("location", [](Bytes input) {
                     }};
   location.expression = input;
   location.UsesWorkingRegister();
+  location.GetSources();
   Try(location.Evaluate(&frame));
   Try(location.Evaluate(nullptr));
 });

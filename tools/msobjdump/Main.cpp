@@ -17,6 +17,9 @@ static Error Run(const Options &options, llvm::raw_ostream &out) {
   case Action::Help:
     out << Options::GetHelp();
     return Error::success();
+  case Action::Version:
+    out << "msobjdump " MSDEBUG_VERSION "\n";
+    return Error::success();
   case Action::List:
     return (options.json ? DescribeAsJson : List)(options, out);
   case Action::Dump:

@@ -22,6 +22,7 @@ Actions:
   -e, --extract-elf PATH  write the images to files
       --sass PATH         disassemble
   PATH                    --dump-elf for a file, --list-elf for a folder
+      --version           print the version
 
 For any action:
       --op NAME           only this operator or kernel; * and ? match
@@ -164,6 +165,9 @@ private:
 Expected<Options> Options::Parse(int count, char **arguments) {
   if (count < 2)
     return Options();
+  // It is not in the table, where it would make the vendor's --ver ambiguous.
+  if (StringRef(arguments[1]) == "--version")
+    return Options{.action = Action::Version};
   // Like the vendor's parser, getopt takes abbreviations and -dFILE.
   Parser parser;
   for (int code; (code = getopt_long(count, arguments, ":hd:l:e:Vo:s", kOptions,

@@ -8,7 +8,7 @@
 namespace ascend::objdump {
 
 /// In rising precedence, as in the vendor's tool.
-enum class Action { Help, List, Extract, Dump, Disassemble };
+enum class Action { Help, Version, List, Extract, Dump, Disassemble };
 
 struct Options {
   /// An error is one of usage.

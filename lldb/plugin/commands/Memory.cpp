@@ -128,7 +128,37 @@ static bool WantsRows(Invocation &invocation, std::optional<Rows> &last) {
   return last || FindExtraFormat(invocation.Get("format").value_or(""));
 }
 
+/// How many instructions `-f i` or `x/4i` asks for; nothing for other formats.
+static std::optional<uint64_t> CountInstructions(Invocation &invocation) {
+  const std::string gdb = invocation.Get("gdb-format").value_or(""),
+                    format = invocation.Get("format").value_or("");
+  if (!llvm::StringRef(gdb).contains('i') && format != "i" &&
+      format != "instruction")
+    return std::nullopt;
+  uint64_t count = 1;
+  llvm::StringRef(invocation.Get("count").value_or(gdb))
+      .consumeInteger(10, count);
+  return count;
+}
+
+/// LLDB's own format would decode a kernel as the host's code.
+static Error ReadInstructions(Invocation &invocation, uint64_t count) {
+  Expected<addr_t> start = EvaluateAddress(invocation, invocation.arguments[0]);
+  if (!start)
+    return start.takeError();
+  invocation.interpreter.HandleCommand(
+      llvm::formatv("disassemble --start-address {0:x} --count {1}",
+                    Accelerator::GetPlainAddress(*start), count)
+          .str()
+          .c_str(),
+      eLazyBoolNo, invocation.result);
+  return Error::success();
+}
+
 static Error Read(Invocation &invocation, llvm::function_ref<void()> original) {
+  if (std::optional<uint64_t> count = CountInstructions(invocation);
+      count && invocation.arguments.size() == 1)
+    return ReadInstructions(invocation, *count);
   std::optional<std::string> space = invocation.Take("memory-type");
   Expected<uint64_t> offset = TakeOffset(invocation);
   if (!offset)

@@ -1,8 +1,8 @@
 #include "lldb/plugin/live/SimpleCondition.h"
 
 #include "libascend/chip/Simt.h"
-#include "lldb/plugin/symbols/DebugEntries.h"
 #include "lldb/plugin/symbols/Types.h"
+#include "lldb/plugin/symbols/VariableLocation.h"
 
 #include "lldb/Symbol/Type.h"
 

@@ -51,7 +51,7 @@ bool IsOptimised(Function &function) {
   return GetAttribute(function, llvm::dwarf::DW_AT_call_all_calls);
 }
 
-std::optional<Location> GetLocation(Variable &variable, addr_t file_address) {
+std::optional<Location> ReadLocation(Variable &variable, addr_t file_address) {
   SymbolContext context;
   variable.CalculateSymbolContext(&context);
   DWARFUnit *unit = GetEntry(context.module_sp.get(), variable.GetID()).GetCU();

@@ -16,8 +16,7 @@ bool FollowsCallingConvention(Function &function);
 /// The compiler describes all calls only when it optimises.
 bool IsOptimised(Function &function);
 
-/// The variable's location at an address of its image. It lives as long as the
-/// module does. Nothing if the variable has none there.
-std::optional<Location> GetLocation(Variable &variable, addr_t file_address);
+/// As the compiler wrote it; see GetLocation.
+std::optional<Location> ReadLocation(Variable &variable, addr_t file_address);
 
 } // namespace ascend::plugin

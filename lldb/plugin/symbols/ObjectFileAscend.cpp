@@ -89,6 +89,14 @@ ObjectFileAscend::GetCode(const lldb::ModuleSP &module) {
   return file ? file->m_code : nullptr;
 }
 
+const ValueFlow &ObjectFileAscend::GetFlow(Module &module,
+                                           const DeviceFunction &function) {
+  std::scoped_lock lock(module.GetMutex());
+  auto &file = static_cast<ObjectFileAscend &>(*module.GetObjectFile());
+  return file.m_flows.try_emplace(&function, *file.m_code, function)
+      .first->second;
+}
+
 namespace {
 class ImageBuffer : public DataBuffer {
 public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libascend/unwind/KernelCode.h"
+#include "libascend/unwind/ValueFlow.h"
 #include "lldb/plugin/Lldb.h"
 
 #include "Plugins/ObjectFile/ELF/ObjectFileELF.h"
@@ -23,6 +23,10 @@ public:
   /// Null unless the module is a device image.
   static std::shared_ptr<KernelCode> GetCode(const lldb::ModuleSP &module);
 
+  /// Of a function of a device image. It lives as long as the module.
+  static const ValueFlow &GetFlow(Module &module,
+                                  const DeviceFunction &function);
+
   ObjectFileAscend(const lldb::ModuleSP &module,
                    std::shared_ptr<KernelCode> code, const FileSpec &file);
 
@@ -34,6 +38,7 @@ public:
 
 private:
   std::shared_ptr<KernelCode> m_code;
+  std::map<const DeviceFunction *, ValueFlow> m_flows;
 };
 
 } // namespace ascend::plugin

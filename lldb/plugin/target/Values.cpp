@@ -1,10 +1,9 @@
 #include "lldb/plugin/target/Values.h"
 
 #include "libascend/core/CoreFile.h"
-#include "libascend/unwind/Prologue.h"
-#include "lldb/plugin/symbols/DebugEntries.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 #include "lldb/plugin/symbols/Types.h"
+#include "lldb/plugin/symbols/VariableLocation.h"
 #include "lldb/plugin/target/Arguments.h"
 #include "lldb/plugin/target/ThreadAscend.h"
 
@@ -39,11 +38,6 @@ public:
     auto pieces = location->Evaluate(m_frame ? &*m_frame : nullptr);
     if (!pieces)
       return pieces.takeError();
-    if (pieces->size() == 1 && IsOverwritten(pieces->front()))
-      return Fail("unavailable: its place on the stack has been used again");
-    for (Piece &piece : *pieces)
-      if (IsOwnAddress(piece, pieces->size() == 1))
-        piece.kind = Piece::Kind::Value;
     return pieces->size() == 1 ? FromWhole(pieces->front())
                                : FromParts(*pieces, location->size);
   }
@@ -66,91 +60,13 @@ private:
   std::optional<Location> ChooseLocation() {
     if (!m_frame)
       return GetLocation(m_variable, LLDB_INVALID_ADDRESS);
-    auto location =
-        GetLocation(m_variable, m_frame->GetLookupPc() - m_load->base);
-    // A register that the core has gone on to use may hold another variable.
-    if (location && m_frame->state_pc && location->UsesWorkingRegister())
+    uint64_t pc = m_frame->GetLookupPc() - m_load->base;
+    auto location = GetLocation(m_variable, pc);
+    // Where the core has run on, a register or a spill slot may have been used
+    // for another variable.
+    if (location && m_frame->state_pc && IsPassing(m_variable, *location))
       return GetLocation(m_variable, *m_frame->state_pc - m_load->base);
     return location;
-  }
-
-  /// The vendor's compiler goes on naming the slot that it spilled a pointer
-  /// argument to, long after it has spilled something else there.
-  bool IsOverwritten(const Piece &piece) {
-    SymbolContext scope;
-    m_variable.CalculateSymbolContext(&scope);
-    if (!m_frame || piece.kind != Piece::Kind::Memory ||
-        m_load->code->GetImage().GetTarget().stand_in ||
-        m_variable.GetScope() != lldb::eValueTypeVariableArgument ||
-        !GetSpaceOfPointee(m_variable.GetType()->GetForwardCompilerType()) ||
-        !scope.function || !IsOptimised(*scope.function))
-      return false;
-    uint64_t pc =
-        m_frame->state_pc.value_or(m_frame->GetLookupPc()) - m_load->base;
-    auto entry =
-        m_variable.LocationExpressionList().GetExpressionEntryAtAddress(
-            LLDB_INVALID_ADDRESS, m_frame->GetLookupPc() - m_load->base);
-    Address start;
-    if (entry && entry->file_range)
-      start = entry->file_range->GetBaseAddress();
-    else if (!scope.block || !scope.block->GetInlinedFunctionInfo() ||
-             !scope.block->GetStartAddress(start))
-      return false;
-    auto top =
-        llvm::expectedToOptional(m_frame->ReadGeneralRegister(kStackPointer));
-    return top && SpillsTo(*m_load->code, int64_t(piece.value - *top),
-                           start.GetFileAddress(), pc);
-  }
-
-  /// The compiler writes "the pointer is at this place on the stack" and "it
-  /// points to this place" alike. Only what else is known tells them apart.
-  bool IsOwnAddress(const Piece &piece, bool is_whole) {
-    if (!m_frame || piece.kind != Piece::Kind::Memory ||
-        piece.space != MemorySpace::Stack || piece.size != sizeof(addr_t))
-      return false;
-    CompilerType type = m_variable.GetType()->GetForwardCompilerType();
-    if (is_whole &&
-        (!type.IsPointerOrReferenceType() || GetSpaceOfPointee(type)))
-      return false;
-    if (IsInVisibleObject(piece.value))
-      return true;
-
-    // The vendor's plain pointers lead to the stack or to the image's
-    // constants, and a reference is never null.
-    const DeviceImage &image = m_load->code->GetImage();
-    bool never_null = type.IsReferenceType() || m_variable.IsArtificial();
-    if (!is_whole || image.GetTarget().stand_in ||
-        (!never_null &&
-         m_variable.GetScope() != lldb::eValueTypeVariableArgument))
-      return false;
-    auto held = llvm::expectedToOptional(
-        m_frame->ReadInteger(piece.value, sizeof(addr_t)));
-    return held && (*held || never_null) && !m_load->Contains(*held) &&
-           llvm::AbsoluteDifference(*held, piece.value) >=
-               image.GetStackSlotSize();
-  }
-
-  /// Whether the address is within another variable that is in scope.
-  bool IsInVisibleObject(uint64_t address) {
-    auto holds = [&](Variable &object) {
-      if (&object == &m_variable || !object.GetType() ||
-          !object.LocationExpressionList().IsAlwaysValidSingleExpr() ||
-          object.GetType()->GetForwardCompilerType().IsPointerOrReferenceType())
-        return false;
-      std::optional<Location> place = GetLocation(object, LLDB_INVALID_ADDRESS);
-      auto pieces = place ? llvm::expectedToOptional(place->Evaluate(&*m_frame))
-                          : std::nullopt;
-      return pieces && pieces->front().kind == Piece::Kind::Memory &&
-             address - pieces->front().value < pieces->front().size;
-    };
-    for (Block *block =
-             m_variable.GetSymbolContextScope()->CalculateSymbolContextBlock();
-         block; block = block->GetParent())
-      if (lldb::VariableListSP variables = block->GetBlockVariableList(true))
-        for (const lldb::VariableSP &variable : *variables)
-          if (holds(*variable))
-            return true;
-    return false;
   }
 
   static Value At(addr_t address, Value::ValueType type) {

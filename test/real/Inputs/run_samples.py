@@ -50,8 +50,8 @@ HAMMING = dict(
             hammingCum=1024, hammingResult=1024, hammingLastRow=16, hammingSum=8192,
             hammingReduce=512),
     **sizes("Size", result=512, resultChunk=32, indexChunk=32, topKChunk=16))
-CUBE = tiling(
-    "TCubeTiling", usedCoreNum=2, M=1024, N=640, Ka=256, Kb=256, singleCoreM=512, singleCoreN=640,
+CUBE_FIELDS = dict(
+    usedCoreNum=2, M=1024, N=640, Ka=256, Kb=256, singleCoreM=512, singleCoreN=640,
     singleCoreK=256, baseM=128, baseN=128, baseK=128, depthA1=2, depthB1=2, stepM=1, stepN=1,
     stepKa=2, stepKb=2, isBias=1, dbL0A=2, dbL0B=2, dbL0C=1, shareL1Size=131584,
     shareL0CSize=65536, batchM=1, batchN=1, singleBatchM=1, singleBatchN=1)
@@ -68,7 +68,8 @@ LAUNCHES = {
             "VecTiling", k=2, outter=1, inner=32, n=32, minsize=512, isLargest=1,
             seqLenTilingTailLen=512, chunkTailMask=65535, **HAMMING) + buffers(1),
     "9b9f520c7c 09261ba463 5b83e761b4 c18c4d9b69":
-        args(DUMP, "sync") + buffers(4) + args("f32:0.001", WORKSPACE) + CUBE + buffers(1),
+        args(DUMP, "sync") + buffers(4) + args("f32:0.001", WORKSPACE)
+        + tiling("TCubeTiling", **CUBE_FIELDS) + buffers(1),
     "39eb858e20": ["--kernel=bgmv_shrink_half_3"] + buffers(3) + numbers("u32", 4) + buffers(1)
     + numbers("u32", 4, 4, 256, 16) + args("f32:1") + buffers(1),
     "96b3c9156f": buffers(2),
