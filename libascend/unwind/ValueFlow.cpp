@@ -117,8 +117,8 @@ private:
     Content sum{.slot = left.slot ? left.slot : right.slot};
     if (right.constant)
       sum.frame_offset = GetOffset(left, sign * *right.constant);
-    Set(step, word.XD(), sum.frame_offset ? Origin::Fetched : Origin::Computed,
-        sum);
+    Set(step, word.XD(),
+        sum.frame_offset ? Origin::FrameAddress : Origin::Computed, sum);
   }
 
   void Load(Step &step, unsigned number, const Content &base, int64_t offset) {

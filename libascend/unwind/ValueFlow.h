@@ -21,8 +21,9 @@ public:
   enum class Origin : uint8_t {
     Computed,
     Constant,
-    /// From another register or a stack slot, or an address in the frame.
+    /// From another register or a stack slot.
     Fetched,
+    FrameAddress,
   };
   struct Write {
     uint64_t address;

@@ -41,9 +41,8 @@ public:
     if (!source.slot || source.size > sizeof(addr_t))
       return Reading::AsWritten;
 
-    bool may_be_address = source.is_in_slot && source.size == sizeof(addr_t);
-    if (may_be_address && (IsPlainPointer() || m_type.IsAggregateType()) &&
-        IsInVisibleObject(*source.slot))
+    bool may_be_address = source.is_in_slot && MayBeFrameAddress(source);
+    if (may_be_address && IsInVisibleObject(*source.slot))
       return Reading::Address;
     if (IsReused(source))
       return Reading::Stale;
@@ -61,6 +60,11 @@ private:
   }
   bool IsPlainPointer() const {
     return m_type.IsPointerOrReferenceType() && !GetSpaceOfPointee(m_type);
+  }
+
+  bool MayBeFrameAddress(const PieceSource &source) const {
+    return source.size == sizeof(addr_t) &&
+           (IsPlainPointer() || m_type.IsAggregateType());
   }
 
   /// Says where the variable's location has a piece that `matches`.
@@ -110,17 +114,25 @@ private:
                                           return other.registers >> number & 1;
                                         })),
         [&](const ValueFlow::Neighbours &writes) {
-          return IsLate(writes) || IsEarly(writes) || IsRenamed(source, writes);
+          return IsLate(source, writes) || IsEarly(writes) ||
+                 IsRenamed(source, writes);
         });
   }
 
-  /// A constant is described as one, and an argument precedes its call.
-  bool IsLate(const ValueFlow::Neighbours &writes) {
+  /// Whether the last write cannot be the one that gave the piece its value.
+  bool IsLate(const PieceSource &source, const ValueFlow::Neighbours &writes) {
     if (!writes.before)
       return false;
-    return writes.before->origin == ValueFlow::Origin::Constant ||
-           (writes.before->origin == ValueFlow::Origin::Computed &&
-            IsParameter() && m_call && FindLine(*writes.before, m_body));
+    switch (writes.before->origin) {
+    case ValueFlow::Origin::Constant:
+      return true; // It would have been described as one.
+    case ValueFlow::Origin::Computed:
+      return IsParameter() && m_call && FindLine(*writes.before, m_body);
+    case ValueFlow::Origin::FrameAddress:
+      return !MayBeFrameAddress(source);
+    case ValueFlow::Origin::Fetched:
+      return false;
+    }
   }
 
   bool IsEarly(const ValueFlow::Neighbours &writes) {

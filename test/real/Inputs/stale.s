@@ -46,6 +46,7 @@
 	add 7, 0, 1
 	add 11, 0, 2
 	add 12, 0, 3
+	add 13, 30, 8
 	load 8, 30, -1896
 .Lloose:
 	nop
@@ -155,6 +156,7 @@ leaf:
 	in_memory object, -1896
 	variable folded, .Lloop, 30, -1896, type=.Lpointer
 	variable late, .Lcall, 5
+	variable framed, .Lcall, 13
 	variable computed, .Lcall, 6
 	variable early, .Lcall, 7, line=22
 	listed renamed

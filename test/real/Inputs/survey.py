@@ -91,9 +91,10 @@ class Survey:
         is_parameter = variable.GetValueType() == lldb.eValueTypeVariableArgument
         declaration = variable.GetDeclaration()
         in_memory = variable.GetLoadAddress() != lldb.LLDB_INVALID_ADDRESS
-        # Memory holds anything until it is initialised, and the next line fills a tiling struct.
+        # An object holds anything until it is initialised, and the next line fills a tiling struct.
+        is_object = in_memory or "." in reading.path and not is_parameter
         is_tiling = "Tiling" in variable.type.name and not is_parameter
-        if (in_memory or is_tiling) and frame.line_entry.line <= declaration.line + is_tiling:
+        if is_object and frame.line_entry.line <= declaration.line + is_tiling:
             return []
         if (base_name(frame), reading.path) in VARYING:
             return []
