@@ -8,6 +8,7 @@
 #include "llvm/ADT/Hashing.h"
 
 #include <csignal>
+#include <functional>
 #include <random>
 #include <sys/resource.h>
 
@@ -259,6 +260,49 @@ TEST(Writer, ACaptureHasMemoryAndAttachmentsButNoCores) {
   core = cantFail(CoreFile::Open(folder / "core"));
   EXPECT_LT(core->GetFile().bytes.size(), 2000u);
   EXPECT_EQ(core->GetDescription().attachments.at(0).name, "note");
+}
+
+TEST(Writer, KeepsGapsAndNeverShowsTheirZeros) {
+  using namespace core_format;
+  constexpr uint64_t kStart = 0x1000, kPiece = 4 << 20;
+  const Bytes bytes(kPiece + 8, 7);
+  const Gaps gaps{{0, 1}, {kPiece - 2, 4}, {kPiece + 7, 1}};
+  Folder folder;
+  MemorySnapshot device(Chip::Ascend910B(), 0);
+  device.Add(kStart, bytes, gaps);
+  cantFail(
+      WriteCore(device,
+                {.regions = {{RegionKind::OutputTensor, kStart, bytes.size()}},
+                 .attachments = {{"after", kStart, bytes, gaps}}},
+                folder / "core"));
+  std::unique_ptr<CoreFile> core = cantFail(CoreFile::Open(folder / "core"));
+  for (Device *saved :
+       {static_cast<Device *>(&*core), core->GetAfterLaunch()}) {
+    Bytes read(bytes.size());
+    EXPECT_EQ(cantFail(ReadAroundGaps(
+                  std::bind_front(&Device::ReadGlobal, saved), kStart, read)),
+              gaps);
+    EXPECT_EQ(size_t(llvm::count(read, 7)), bytes.size() - 6);
+  }
+
+  // Without the lists, as the vendor's reader is, or with lists that are wrong.
+  for (bool is_absent : {true, false}) {
+    Bytes file = core->GetFile().bytes;
+    const FileHeader &header = AsRecords<FileHeader>(file).front();
+    for (SectionHeader &section : llvm::MutableArrayRef(
+             reinterpret_cast<SectionHeader *>(&file[header.sections_offset]),
+             header.section_count)) {
+      if (section.type != llvm::to_underlying(SectionType::Gaps))
+        continue;
+      if (is_absent)
+        section = {};
+      else
+        file[section.offset + 7] = 0xff;
+    }
+    auto damaged = cantFail(CoreFile::Create(SharedBytes::Own(file), "core"));
+    EXPECT_THAT(ReadGlobal(*damaged, kStart, 1), HasSubstr("invalid"));
+    EXPECT_EQ(damaged->GetAfterLaunch(), nullptr);
+  }
 }
 
 TEST(Writer, ReplacesAFileWholeOrNotAtAllAndForItsOwnerAlone) {
