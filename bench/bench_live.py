@@ -90,7 +90,8 @@ def compare_stops(what: str, comment: str, one: str, many: str, clock: Clock) ->
         read = "memory read -m UB --force -b -o /dev/null 0 {}".format
         turns = [(take(crowd, "continue"), take(alone, "continue"), take(alone, "# nothing"),
                   take(alone, read(73 * 32)), take(alone, read(32))) for _ in range(200)]
-    ours, single, idle, long_read, short_read = map(statistics.median, zip(*turns))
+    medians: list[float] = [statistics.median(times) for times in zip(*turns)]
+    ours, single, idle, long_read, short_read = medians
     report(what, ours - idle, "two stops with one, and 72 requests",
            2 * (single - idle) + long_read - short_read, "ms", 1)
 

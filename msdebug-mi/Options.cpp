@@ -1,8 +1,8 @@
 #include "msdebug-mi/Options.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
+#include <fstream>
 #include <getopt.h>
 
 namespace ascend::mi {
@@ -35,10 +35,16 @@ Example: msdebug-mi --synchronous ./add
 
 static Error ReadCommands(const char *path,
                           std::vector<std::string> &commands) {
-  auto file = llvm::MemoryBuffer::getFileAsStream(path);
-  if (!file)
-    return Fail("cannot read '{0}': {1}", path, file.getError().message());
-  llvm::StringRef text = (*file)->getBuffer();
+  constexpr size_t kMaxSize = 16 << 20;
+  std::ifstream file(path);
+  std::string buffer(kMaxSize + 1, '\0');
+  llvm::StringRef text(buffer.data(),
+                       file.read(buffer.data(), buffer.size()).gcount());
+  if (!file.is_open() || file.bad())
+    return Fail("cannot read '{0}': {1}", path, strerror(errno));
+  if (text.size() > kMaxSize)
+    return Fail("'{0}' is no file of commands: those have {1} MiB at most",
+                path, kMaxSize >> 20);
   if (text.contains('\0'))
     return Fail("'{0}' is not text; save it as UTF-8", path);
   text.consume_front("\xef\xbb\xbf");

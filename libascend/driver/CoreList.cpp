@@ -167,28 +167,30 @@ Expected<uint32_t> CoreList::GetStream() {
   return Fail("no core is halted");
 }
 
-Expected<std::vector<Warp>> CoreList::GetWarps(CoreId core) {
-  if (auto known = m_warps.find(core);
-      known != m_warps.end() && !IsMoving(core))
-    return known->second;
-  Expected<CoreState> state = GetPlace(core);
-  if (!state)
-    return state.takeError();
-  std::vector<Warp> warps;
-  unsigned count =
-      state->position == Position::Simt ? CountWarps(state->thread_dim) : 0;
-  for (unsigned index = 0; index < count; ++index) {
+Expected<std::vector<Warp>>
+CoreList::GetWarps(CoreId core,
+                   llvm::function_ref<bool(const Warp &)> is_enough) {
+  if (!m_warps.contains(core) || IsMoving(core)) {
+    Expected<CoreState> state = GetPlace(core);
+    if (!state)
+      return state.takeError();
+    bool is_simt = state->position == Position::Simt;
+    m_warps[core] = {.count = is_simt ? CountWarps(state->thread_dim) : 0};
+  }
+  auto &[warps, count] = m_warps[core];
+  while (warps.size() < count &&
+         !(is_enough && llvm::any_of(warps, is_enough))) {
     Expected<wire::WarpInfo> info = m_channel.Ask<wire::WarpInfo>(
         {Command::GetWarpInfo,
          wire::WarpQuery{uint8_t(core.type), wire::WarpQuery::kBkptType,
-                         uint8_t(core.index), uint8_t(index)}});
+                         uint8_t(core.index), uint8_t(warps.size())}});
     if (!info)
       return info.takeError();
     if (info->warp_num)
       count = std::min<unsigned>(info->warp_num, kMaxWarps);
     warps.push_back({info->simt_pc, info->exec_mask});
   }
-  return m_warps[core] = std::move(warps);
+  return warps;
 }
 
 Expected<std::vector<uint16_t>> CoreList::GetErrorBits(CoreId core) {

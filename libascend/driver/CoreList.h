@@ -29,13 +29,19 @@ public:
   Expected<CoreState> GetPlace(CoreId core);
   /// Of the task that has halted.
   Expected<uint32_t> GetStream();
-  Expected<std::vector<Warp>> GetWarps(CoreId core);
+  /// Each costs a request, so the list may end with one that `is_enough`.
+  Expected<std::vector<Warp>>
+  GetWarps(CoreId core, llvm::function_ref<bool(const Warp &)> is_enough = {});
   Expected<std::vector<uint16_t>> GetErrorBits(CoreId core);
 
 private:
   struct Entry {
     CoreState state;
     bool stale = false;
+  };
+  struct Warps {
+    std::vector<Warp> listed;
+    size_t count = 0;
   };
 
   Expected<CoreState> Query(size_t index, size_t &total);
@@ -55,7 +61,7 @@ private:
   std::vector<Entry> m_entries;
   std::vector<CoreState> m_sorted;
   bool m_sorted_holds = false;
-  std::map<CoreId, std::vector<Warp>> m_warps;
+  std::map<CoreId, Warps> m_warps;
 };
 
 } // namespace ascend

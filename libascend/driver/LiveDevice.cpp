@@ -272,10 +272,13 @@ Error DriverDevice::Kill(uint32_t stream) {
 
 /// The event may name another warp than the one that hit.
 void DriverDevice::FindWarpAtBreakpoint(DeviceEvent &event) {
+  auto has_hit = [&](const Warp &warp) {
+    return warp.active_lanes && m_breakpoints.HasHardware(warp.pc);
+  };
   std::vector<Warp> warps;
-  consumeError(m_cores.GetWarps(event.core.id).moveInto(warps));
+  consumeError(m_cores.GetWarps(event.core.id, has_hit).moveInto(warps));
   for (auto [index, warp] : llvm::enumerate(warps))
-    if (warp.active_lanes && m_breakpoints.HasHardware(warp.pc)) {
+    if (has_hit(warp)) {
       event.core.pc = warp.pc;
       event.thread = index * kWarpSize + std::countr_zero(warp.active_lanes);
       return;

@@ -1,6 +1,8 @@
 #include "msdebug-mi/commands/Command.h"
 #include "msdebug-mi/session/Console.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace ascend::mi {
 namespace {
 
@@ -108,6 +110,15 @@ const Setting *Find(StringRef text) {
   return nullptr;
 }
 
+/// The name and the value. `print` stands for a family, whose members are named
+/// by the next word.
+std::pair<StringRef, StringRef> Split(const Setting &setting, StringRef text) {
+  StringRef value = text.drop_front(setting.name.size());
+  if (setting.name == "print")
+    value = llvm::getToken(value).second;
+  return {text.drop_back(value.size()), value.trim()};
+}
+
 Error Refuse(StringRef text) {
   return Fail("msdebug has no setting '{0}'; the console's 'settings set' "
               "changes LLDB's",
@@ -119,21 +130,23 @@ Result Set(Call &call) {
   const Setting *setting = Find(text);
   if (!setting)
     return Refuse(text);
-  StringRef value = text.drop_front(setting->name.size()).trim();
+  auto [name, value] = Split(*setting, text);
   if (Error error =
           setting->apply ? setting->apply(call, value) : Error::success())
     return error;
-  call.session.settings[setting->name] = value;
+  call.session.settings[name] = value;
   return Done();
 }
 
 Result Show(Call &call) {
-  const Setting *setting = Find(call.arguments.Get("SETTING"));
+  StringRef text = call.arguments.Get("SETTING");
+  const Setting *setting = Find(text);
   if (!setting)
-    return Refuse(call.arguments.Get("SETTING"));
-  return Tuple{{"value", call.session.settings
-                             .try_emplace(setting->name, setting->initial)
-                             .first->second}};
+    return Refuse(text);
+  return Tuple{
+      {"value", call.session.settings
+                    .try_emplace(Split(*setting, text).first, setting->initial)
+                    .first->second}};
 }
 
 const Command kCommands[] = {

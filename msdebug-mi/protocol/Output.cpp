@@ -11,13 +11,13 @@
 
 namespace ascend::mi {
 
-/// Makes `fd` lead into a pipe, and returns the other end.
+/// Makes `fd` lead into a pipe, and returns the other end. The pipe stays
+/// open even if a script closes `fd`, or polling it would never wait.
 static int Divert(int fd) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
     llvm::reportFatalUsageError("cannot make a pipe: too many open files");
   dup2(ends[1], fd);
-  close(ends[1]);
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
   return ends[0];
 }

@@ -1,6 +1,8 @@
 #include "msdebug-mi/protocol/Record.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace ascend::mi {
 
@@ -19,9 +21,7 @@ std::string Quote(StringRef text) {
 }
 
 std::string Hex(uint64_t number, unsigned digits) {
-  std::string text = llvm::utohexstr(number, /*LowerCase=*/true);
-  return "0x" +
-         text.insert(0, digits - std::min<size_t>(digits, text.size()), '0');
+  return llvm::to_string(llvm::format_hex(number, 2 + digits));
 }
 
 static std::string Enclose(char open, StringRef items, char close) {

@@ -75,6 +75,7 @@ static Tuple DescribeBreakpoint(SBBreakpoint breakpoint,
   if (notes.original.empty())
     notes.original = RecoverLocation(breakpoint);
   notes.is_temporary = breakpoint.IsOneShot();
+  notes.told_locations = breakpoint.GetNumLocations();
   Tuple fields{{"type", notes.type},
                {"disp", notes.is_temporary ? "del" : "keep"},
                {"enabled", YesOrNo(breakpoint.IsEnabled())}};
@@ -148,6 +149,20 @@ void Breakpoints::Announce(SBTarget target, int64_t number) {
                   {{"bkpt", *now}});
   else
     m_output.Send("=breakpoint-deleted", {{"id", number}});
+}
+
+void Breakpoints::AnnounceSoon(SBTarget target, int64_t number) {
+  constexpr size_t kFewLocations = 16;
+  size_t count = target.FindBreakpointByID(number).GetNumLocations();
+  if (count <= kFewLocations || count >= 2 * m_notes[number].told_locations)
+    Announce(target, number);
+  else
+    m_deferred.insert(number);
+}
+
+void Breakpoints::AnnounceDeferred(SBTarget target) {
+  for (int64_t number : std::exchange(m_deferred, {}))
+    Announce(target, number);
 }
 
 void Breakpoints::AnnounceAll(SBTarget target) {

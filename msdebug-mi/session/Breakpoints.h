@@ -7,6 +7,7 @@
 #include "msdebug-mi/session/Lldb.h"
 
 #include <map>
+#include <set>
 
 namespace ascend::mi {
 
@@ -27,6 +28,7 @@ public:
     bool is_hidden = false;
     bool is_temporary = false;
     std::optional<Tuple> told;
+    size_t told_locations = 0;
   };
 
   explicit Breakpoints(Output &output) : m_output(output) {}
@@ -39,10 +41,16 @@ public:
   /// Sends a notification if anything is new to the client.
   void Announce(SBTarget target, int64_t number);
   void AnnounceAll(SBTarget target);
+  /// Each notification repeats every location, and each kernel that is loaded
+  /// may add some. So where there are many, this waits until they have doubled,
+  /// or for AnnounceDeferred.
+  void AnnounceSoon(SBTarget target, int64_t number);
+  void AnnounceDeferred(SBTarget target);
 
 private:
   Output &m_output;
   std::map<int64_t, Notes> m_notes;
+  std::set<int64_t> m_deferred;
 };
 
 } // namespace ascend::mi

@@ -4,6 +4,7 @@
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace ascend::mi {
 
@@ -40,10 +41,8 @@ std::string DynamicPrintf::Convert(const Piece &piece, const Scope &scope) {
   if (!value)
     return "<" + llvm::toString(value.takeError()) + ">";
   auto print = [&](const std::string &conversion, auto argument) {
-    std::string text;
-    llvm::raw_string_ostream(text)
-        << llvm::format((piece.flags + conversion).c_str(), argument);
-    return text;
+    return llvm::to_string(
+        llvm::format((piece.flags + conversion).c_str(), argument));
   };
   std::string conversion(1, piece.conversion), text = FormatFully(*value);
   StringRef summary = value->GetSummary();

@@ -2,7 +2,6 @@
 
 #include "msdebug-mi/session/Console.h"
 #include "msdebug-mi/session/Frames.h"
-#include "msdebug-mi/session/StopReason.h"
 
 namespace ascend::mi {
 
@@ -17,7 +16,7 @@ Monitor::Monitor(SBDebugger &debugger, Output &output, Breakpoints &breakpoints)
 
 void Monitor::Handle(const SBEvent &event) {
   if (SBBreakpoint::EventIsBreakpointEvent(event))
-    return m_breakpoints.Announce(
+    return m_breakpoints.AnnounceSoon(
         m_debugger.GetSelectedTarget(),
         SBBreakpoint::GetBreakpointFromEvent(event).GetID());
   if (SBTarget::EventIsTargetEvent(event))
@@ -83,6 +82,7 @@ bool Monitor::NoticeProcess() {
 }
 
 void Monitor::NoticeState() {
+  m_breakpoints.AnnounceDeferred(m_debugger.GetSelectedTarget());
   if (HasResumed()) {
     m_is_running = true;
     m_announced_stop.reset();
@@ -176,6 +176,7 @@ void Monitor::AnnounceStop() {
                   !IsCore(thread));
 
   SBTarget target = m_process.GetTarget();
+  m_breakpoints.AnnounceDeferred(target);
   Stop stop = ExplainStop(thread, goal, m_was_interrupted.exchange(false),
                           m_breakpoints);
   // As in GDB, the stop that attaching causes has no reason.
@@ -205,6 +206,7 @@ void Monitor::AnnounceEnd() {
   process.GetTarget().BreakpointDelete(
       std::exchange(m_goal, {}).breakpoint.GetID());
   m_announced_stop.reset();
+  m_breakpoints.AnnounceDeferred(process.GetTarget());
   m_libraries.clear();
   m_was_interrupted = false;
   AnnounceThreads();

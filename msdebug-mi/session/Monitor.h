@@ -2,26 +2,12 @@
 // language only act on LLDB; every asynchronous record comes from here.
 #pragma once
 
-#include "msdebug-mi/session/Breakpoints.h"
+#include "msdebug-mi/session/StopReason.h"
 
 #include <atomic>
-#include <functional>
 #include <set>
 
 namespace ascend::mi {
-
-/// What the command that resumed the program means to reach.
-struct Goal {
-  /// The reason to give for a completed step, if LLDB's own will not do.
-  std::string reason;
-  /// Reaching this breakpoint completes the step. It goes at the next stop.
-  SBBreakpoint breakpoint;
-  /// The one that steps.
-  SBThread thread;
-  /// For a step with a count.
-  int64_t steps_left = 0;
-  std::function<SBError()> step;
-};
 
 struct KnownThread {
   SBThread thread;

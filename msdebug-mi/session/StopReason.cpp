@@ -3,6 +3,7 @@
 #include "msdebug-mi/session/Values.h"
 
 #include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <csignal>
 
@@ -140,8 +141,7 @@ Stop ExplainExit(SBProcess &process, Tuple &group) {
         .Merge(DescribeSignal(process, status));
     return stop;
   }
-  std::string octal;
-  llvm::raw_string_ostream(octal) << llvm::format("%#o", status & 0xff);
+  std::string octal = llvm::to_string(llvm::format("%#o", status & 0xff));
   group.Add("exit-code", octal);
   stop.fields = status ? Tuple{{"reason", "exited"}, {"exit-code", octal}}
                        : Tuple{{"reason", "exited-normally"}};

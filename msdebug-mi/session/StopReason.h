@@ -1,9 +1,24 @@
 // LLDB's reasons for a stop, in GDB's terms.
 #pragma once
 
-#include "msdebug-mi/session/Monitor.h"
+#include "msdebug-mi/session/Breakpoints.h"
+
+#include <functional>
 
 namespace ascend::mi {
+
+/// What the command that resumed the program means to reach.
+struct Goal {
+  /// The reason to give for a completed step, if LLDB's own will not do.
+  std::string reason;
+  /// Reaching this breakpoint completes the step. It goes at the next stop.
+  SBBreakpoint breakpoint;
+  /// The one that steps.
+  SBThread thread;
+  /// For a step with a count.
+  int64_t steps_left = 0;
+  std::function<SBError()> step;
+};
 
 struct Stop {
   /// The reason, and what goes with it.

@@ -13,15 +13,35 @@ def at(marker):
 
 
 class Cost(TestCase):
-    def test_a_page_of_a_tensor_is_all_that_is_read(self):
+    def start_traced(self, location, *command):
+        """Gives the client, and a function that counts some text in the trace from here on."""
         trace = Path(self.enterContext(tempfile.TemporaryDirectory()), "trace")
-        mi = self.start(SCALE, env=os.environ | {"MSDEBUG_DRIVER_TRACE": str(trace)})
-        mi.run_to(at("call"))
-        before = trace.read_text().count("\n")
+        mi = self.start("--args", *command, env=os.environ | {"MSDEBUG_DRIVER_TRACE": str(trace)})
+        mi.run_to(location)
+        before = len(trace.read_text())
+        return mi, lambda text: trace.read_text()[before:].count(text)
+
+    def test_cores_at_one_place_are_listed_without_requests(self):
+        mi, count = self.start_traced(at("call"), SCALE, "48")
+        self.assertEqual([thread["frame"]["line"] for thread in mi("-thread-info")["threads"]
+                          if thread["is-device"] == "true"], [line_of("scale.asc", "call")] * 48)
+        self.assertLess(count("\n"), 10)
+
+    def test_a_breakpoint_in_many_kernels_is_not_repeated_for_each(self):
+        mi = self.start("--args", BUILD / "test/ide/loads", BUILD / "test/ide/idle.o")
+        mi(f"-break-insert {place('loads.asc', 'never')}")
+        mi.run_to(place("loads.asc", "loaded"))
+        sizes = [len(news["bkpt"].get("locations", "")) for news in mi.heard("=breakpoint-modified")
+                 if news["bkpt"]["number"] == "1"]
+        self.assertEqual(sizes[-1], 61)  # With the one that the program embeds.
+        self.assertLess(len(sizes), 25)
+
+    def test_a_page_of_a_tensor_is_all_that_is_read(self):
+        mi, count = self.start_traced(at("call"), SCALE)
         mi("-var-create all * all")
         self.assertHas(mi("-var-list-children 1 all 500000 500100"), numchild="100")
         # The whole tensor would take over a thousand requests even by DMA.
-        self.assertIn(trace.read_text().count("\n") - before, range(1, 100))
+        self.assertIn(count("\n"), range(1, 100))
 
 
 class Live(TestCase):

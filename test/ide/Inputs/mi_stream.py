@@ -27,10 +27,18 @@ class Flags(TestCase):
         for flags, message in [(["--bogus"], "unknown option '--bogus'"), (["-p", "x"], "'x'"),
                                (["--source", "absent"], "cannot read 'absent'"),
                                (["--source", HOST], "not text"),
+                               (["--source", "."], "Is a directory"),
+                               (["--source", "/dev/zero"], "16 MiB at most"),
                                (["--interpreter=tui"], "only interpreter")]:
             result = subprocess.run(["msdebug-mi", *flags], capture_output=True, text=True)
             self.assertEqual(result.returncode, 1)
             self.assertIn(message, result.stderr)
+
+    def test_each_print_setting_has_its_own_value(self):
+        mi = self.start()
+        mi("-gdb-set print elements 50")
+        mi("-gdb-set print object on")
+        self.assertHas(mi("-gdb-show print elements"), value="50")
 
     def test_start_up_files_and_log(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
