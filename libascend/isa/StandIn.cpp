@@ -135,6 +135,17 @@ int64_t GetImmediate(Format format, uint32_t word) {
   }
 }
 
+/// Quad precision, rounding modes 5 and 6, and a conversion to the same type.
+bool IsReserved(Format format, const Decoded &decoded) {
+  auto source = FloatType(decoded.rs2);
+  if (format == Format::FloatConvert &&
+      (source > FloatType::Half || source == decoded.float_type))
+    return true;
+  return format >= Format::Fused &&
+         (decoded.float_type > FloatType::Half || decoded.funct3 == 5 ||
+          decoded.funct3 == 6);
+}
+
 void ClassifyControl(const Decoded &control, Instruction &instruction) {
   using Kind = Synchronization::Kind;
   uint8_t low = control.immediate & 0xf, high = control.immediate >> 4 & 0xf;
@@ -367,9 +378,7 @@ Decoded Decode(uint32_t word) {
                   .funct3 = uint8_t(Bits(word, 14, 12)),
                   .float_type = FloatType(Bits(word, 26, 25))};
   const Row *row = table.Find(word);
-  auto is_quad = [](uint8_t type) { return FloatType(type) > FloatType::Half; };
-  if (!row || (row->format >= Format::Fused && is_quad(Bits(word, 26, 25))) ||
-      (row->format == Format::FloatConvert && is_quad(decoded.rs2)))
+  if (!row || IsReserved(row->format, decoded))
     return decoded;
   decoded.opcode = Opcode(row - kRows);
   decoded.immediate = GetImmediate(row->format, word);

@@ -59,8 +59,11 @@ void CallStack::Push(Frame frame) {
     if (auto rule =
             m_loaded.code->GetFrameRule(frame.GetLookupPc() - m_loaded.base))
       if (auto base = llvm::expectedToOptional(
-              frame.ReadGeneralRegister(rule->cfa_register)))
+              frame.ReadGeneralRegister(rule->cfa_register))) {
         frame.cfa = *base + rule->cfa_offset;
+        if (rule->former_frame_pointer)
+          frame.former_frame_pointer = frame.cfa + *rule->former_frame_pointer;
+      }
   m_frames.push_back(frame);
 }
 
@@ -79,8 +82,10 @@ void CallStack::StartAtCorrectedPc(Frame detached) {
       m_frames.erase(m_frames.begin(), m_frames.begin() + index);
       Frame &frame = m_frames.front();
       // In its epilogue, the function has given up its frame.
-      if (code.GetFrameRule(guilty) != code.GetFrameRule(later))
+      if (code.GetFrameRule(guilty) != code.GetFrameRule(later)) {
         frame.registers = {};
+        frame.former_frame_pointer.reset();
+      }
       frame.state_pc = frame.GetLookupPc();
       frame.pc = detached.pc;
       frame.is_caller = false;

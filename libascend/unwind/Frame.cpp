@@ -62,7 +62,10 @@ Expected<uint64_t> Frame::ReadGeneralRegister(unsigned number) const {
 }
 
 Expected<uint64_t> Frame::ReadDwarfRegister(uint64_t dwarf) const {
-  if (std::optional<unsigned> number = GetGeneralRegister(dwarf))
+  std::optional<unsigned> number = GetGeneralRegister(dwarf);
+  if (number == kFramePointer && former_frame_pointer)
+    return *former_frame_pointer;
+  if (number)
     return ReadGeneralRegister(*number);
   if (is_caller)
     return Fail("unavailable: DWARF register {0} was not kept", dwarf);

@@ -41,6 +41,8 @@ struct Frame {
   Position position = Position::Scalar;
   /// The caller's stack pointer, which tells activations apart; 0 if unknown.
   uint64_t cfa = 0;
+  /// An epilogue restores the caller's, but the variables go by this one.
+  std::optional<uint64_t> former_frame_pointer;
   /// Whether `pc` is a return address.
   bool is_caller = false;
   /// Set if the core ran on after a fault at `pc`: the registers and the stack

@@ -51,10 +51,15 @@ FrameTable::FrameTable(const ElfFile &elf, uint64_t size_at_zero) {
         (!start && function->getAddressRange() != size_at_zero))
       continue;
     m_rules.try_emplace(start + function->getAddressRange());
+    std::optional<int64_t> frame_pointer;
     for (const llvm::dwarf::UnwindRow &row : *rows) {
       if (row.getAddress() - start >= function->getAddressRange())
         continue;
       std::optional<FrameRule> &rule = m_rules[row.getAddress()] = ToRule(row);
+      if (rule && rule->cfa_register == kFramePointer)
+        frame_pointer = -rule->cfa_offset;
+      else if (rule)
+        rule->former_frame_pointer = frame_pointer;
       for (unsigned number = 0; rule && number < kGeneralRegisters; ++number)
         m_saved_registers |= uint32_t(rule->saved_at[number].has_value())
                              << number;

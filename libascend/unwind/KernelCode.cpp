@@ -121,7 +121,11 @@ private:
   FrameRule UndoEpilogue(FrameRule rule, uint64_t address) const {
     std::optional<Instruction> here =
         address % 4 ? std::nullopt : Decode(address);
-    return here && here->flow == Flow::Return ? FrameRule() : rule;
+    if (!here || here->flow != Flow::Return)
+      return rule;
+    return {.former_frame_pointer = rule.cfa_register == kFramePointer
+                                        ? -rule.cfa_offset
+                                        : rule.former_frame_pointer};
   }
 
   bool ReachesCrossCoreWait(const DeviceFunction *start) const {

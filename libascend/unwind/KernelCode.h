@@ -18,6 +18,8 @@ struct FrameRule {
   int64_t cfa_offset = 0;
   /// From the CFA.
   std::array<std::optional<int64_t>, kGeneralRegisters> saved_at;
+  /// In an epilogue: where the function's frame pointer was, from the CFA.
+  std::optional<int64_t> former_frame_pointer;
 };
 
 /// What running and unwinding need to know of an image's code. Addresses are

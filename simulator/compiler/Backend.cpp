@@ -49,6 +49,14 @@ struct Complaints : DiagnosticHandler {
   }
 };
 
+/// `minsize` only serves to mark the headers' helpers.
+void UnmarkHelpers(Module &module) {
+  for (Function &function : module) {
+    function.removeFnAttr(Attribute::MinSize);
+    function.removeFnAttr(Attribute::OptimizeForSize);
+  }
+}
+
 void UseCoreDwarfNumbers(const MCRegisterInfo &registers) {
   // The table is the same for every module, and LLVM does not copy it.
   static const auto table = [&] {
@@ -105,13 +113,18 @@ Backend Backend::ForCore(unsigned optimization) {
   options.MCOptions.ABIName = "lp64";
   options.MCOptions.DwarfVersion = 5;
   options.ForceDwarfFrameSection = true;
-  // The medium model addresses everything relative to the PC.
+  // The medium model addresses everything relative to the PC. Level 0 would
+  // spill every value at every branch, so there `optnone` keeps the code plain.
   TargetMachine *machine = CreateMachine(
       Triple("riscv64-unknown-linux-gnu"), "+m,+zfinx,+zdinx,+zhinx", options,
-      Reloc::Static, CodeModel::Medium, optimization);
+      Reloc::Static, CodeModel::Medium, std::max(optimization, 1U));
   // Entry values need call sites, which real kernels do not describe.
   machine->setSupportsDebugEntryValues(false);
   return {machine, optimization};
+}
+
+bool Backend::IsForCore() const {
+  return m_machine->getRelocationModel() == Reloc::Static;
 }
 
 // The C interface spares us PassBuilder.h, LLVM's heaviest header.
@@ -119,31 +132,32 @@ void Backend::Optimize(Module &module) {
   auto *machine = reinterpret_cast<LLVMTargetMachineRef>(m_machine.get());
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-  // Our headers' own helpers are optimised at -O0 too, or they would make
-  // kernels slow and their frames large. `minsize` only serves to mark them.
-  auto tidy_helpers = [&](const char *passes) {
-    for (Function &function : module)
-      if (function.hasMinSize() && !function.isDeclaration())
-        cantFail(unwrap(LLVMRunPassesOnFunction(wrap(&function), passes,
-                                                machine, options)));
+  auto run = [&](const std::string &passes) {
+    cantFail(
+        unwrap(LLVMRunPasses(wrap(&module), passes.c_str(), machine, options)));
   };
   if (m_optimization) {
-    for (Function &function : module) {
-      function.removeFnAttr(Attribute::MinSize);
-      function.removeFnAttr(Attribute::OptimizeForSize);
+    UnmarkHelpers(module);
+    if (IsForCore()) {
+      run("always-inline,function(sroa)");
+      ProtectVariables(module);
     }
+    run("default<O2>,globaldce");
   } else {
-    tidy_helpers("sroa,instsimplify,simplifycfg");
+    // Our headers' own helpers are optimised at -O0 too, or they would make
+    // kernels slow and their frames large.
+    for (Function &function : module)
+      if (!function.hasMinSize() && !function.isDeclaration())
+        function.addFnAttr(Attribute::OptimizeNone);
+    run("function(sroa,instsimplify,simplifycfg),default<O0>,globaldce,"
+        "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
+    UnmarkHelpers(module);
   }
-  std::string passes = formatv("default<O{0}>,globaldce", m_optimization);
-  cantFail(
-      unwrap(LLVMRunPasses(wrap(&module), passes.c_str(), machine, options)));
-  tidy_helpers("sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
   LLVMDisposePassBuilderOptions(options);
 }
 
 Expected<std::string> Backend::Emit(Module &module) {
-  if (m_machine->getRelocationModel() == Reloc::Static)
+  if (IsForCore())
     UseCoreDwarfNumbers(*m_machine, module);
   module.getContext().setDiagnosticHandler(std::make_unique<Complaints>());
   SmallString<0> object;

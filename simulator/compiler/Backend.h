@@ -25,6 +25,7 @@ public:
 
 private:
   Backend(llvm::TargetMachine *machine, unsigned optimization);
+  bool IsForCore() const;
 
   std::unique_ptr<llvm::TargetMachine> m_machine;
   unsigned m_optimization;

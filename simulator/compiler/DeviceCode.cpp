@@ -3,10 +3,10 @@
 #include "simulator/compiler/Backend.h"
 #include "simulator/compiler/DeviceElf.h"
 #include "simulator/compiler/Entries.h"
+#include "simulator/compiler/FunctionClasses.h"
 #include "simulator/compiler/Inlining.h"
 #include "simulator/compiler/Lowering.h"
 #include "simulator/compiler/TemplateLists.h"
-#include "simulator/compiler/TrueLocations.h"
 #include "simulator/compiler/Variables.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -94,7 +94,7 @@ private:
   /// Warnings are shown for a source's first pass only, as all have the same.
   Error Parse(StringRef source, Side side, Variant &variant) {
     auto &unit = side == Side::Cube ? variant.cube : variant.vector;
-    unit = Translate(variant.options, source, side, variant.options.tiling_key);
+    unit = Translate(variant.options, source, side);
     if (m_parsed.insert(source).second || !unit->module)
       errs() << unit->diagnostics;
     if (unit->module)
@@ -212,7 +212,6 @@ private:
     if (!m_options.optimization)
       LimitInlining(*unit.module);
 
-    SkipCarelessPasses(*unit.context);
     Backend backend = Backend::ForCore(m_options.optimization);
     backend.Optimize(*unit.module);
     if (Error error = LowerVariables(*unit.module))

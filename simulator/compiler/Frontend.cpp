@@ -301,12 +301,12 @@ void AppendInstantiations(const Options &options, StringRef source,
 } // namespace
 
 std::unique_ptr<Unit> Translate(const Options &options, StringRef source,
-                                Side side, std::optional<uint64_t> tiling_key) {
+                                Side side) {
   // Clang lists our attributes on first use, with no lock.
   [[maybe_unused]] static const auto &listed = getAttributePluginInstances();
   auto unit = std::make_unique<Unit>();
   unit->side = side;
-  unit->tiling_key = tiling_key;
+  unit->tiling_key = options.tiling_key;
   llvm::raw_string_ostream log(unit->diagnostics);
   log.enable_colors(true);
 

@@ -97,6 +97,6 @@ struct Unit {
 
 /// Turns a source file into unoptimised IR. Several threads may call it.
 std::unique_ptr<Unit> Translate(const Options &options, llvm::StringRef source,
-                                Side side, std::optional<uint64_t> tiling_key);
+                                Side side);
 
 } // namespace ascend::cc

@@ -129,8 +129,7 @@ Error BuildHostProduct(const Options &options) {
   auto host_pass = std::async(std::launch::async, [&] {
     std::vector<std::unique_ptr<Unit>> units;
     for (const std::string &source : options.sources)
-      units.push_back(
-          Translate(options, source, Side::Host, options.tiling_key));
+      units.push_back(Translate(options, source, Side::Host));
     return units;
   });
   Expected<DeviceCode> image = BuildDeviceCode(options);

@@ -2,13 +2,13 @@
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 using namespace llvm;
@@ -26,49 +26,66 @@ bool DependsOnWidth(DIExpression::ExprOperand operation) {
                                 operation.getOp());
 }
 
-struct DropWrongFormulas : MachineFunctionPass {
+/// The allocator repeats a formula of several registers after one has changed.
+bool IsUnsafe(const MachineInstr &note) {
+  return note.isDebugValue() &&
+         (note.getNumDebugOperands() > 1 ||
+          any_of(note.getDebugExpression()->expr_ops(), DependsOnWidth));
+}
+
+struct DropUnsafeFormulas : MachineFunctionPass {
   static inline char identity;
-  DropWrongFormulas() : MachineFunctionPass(identity) {}
+  DropUnsafeFormulas() : MachineFunctionPass(identity) {}
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    const TargetInstrInfo &opcodes = *function.getSubtarget().getInstrInfo();
     for (MachineBasicBlock &block : function)
-      for (MachineInstr &note : make_early_inc_range(block)) {
-        if (!note.isDebugValueLike() ||
-            none_of(note.getDebugExpression()->expr_ops(), DependsOnWidth))
-          continue;
-        BuildMI(
-            block, note, note.getDebugLoc(),
-            opcodes.get(TargetOpcode::DBG_VALUE), /*IsIndirect=*/false,
-            Register(), note.getDebugVariable(),
-            DIExpression::convertToUndefExpression(note.getDebugExpression()));
-        note.eraseFromParent();
-      }
+      for (MachineInstr &note : make_filter_range(block, IsUnsafe))
+        for (MachineOperand &operand : note.debug_operands())
+          operand.ChangeToRegister(Register(), /*isDef=*/false);
     return true;
   }
 };
 
+/// The integers that variables become just before `instruction`.
+SmallVector<Value *> GetDescribedValues(const Instruction &instruction) {
+  SmallVector<Value *> values;
+  for (DbgVariableRecord &record :
+       filterDbgVars(instruction.getDbgRecordRange()))
+    for (Value *value : record.location_ops())
+      if (isa<Instruction>(value) && value->getType()->isIntegerTy())
+        values.push_back(value);
+  return values;
+}
+
 } // namespace
 
 void RequireTrueLocations() {
-  // Otherwise a location names a register, which the scheduler and the
-  // allocator give a new value without looking at the locations that use it.
-  cl::getRegisteredOptions()["experimental-debug-variable-locations"]
-      ->addOccurrence(0, "", "true");
   static const RegisterTargetPassConfigCallback callback(
-      [](TargetMachine &, PassManagerBase &, TargetPassConfig *passes) {
-        passes->insertPass(&FinalizeISelID, new DropWrongFormulas);
+      [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
+        if (!machine.getTargetTriple().isRISCV())
+          return;
+        passes->insertPass(&FinalizeISelID, new DropUnsafeFormulas);
+        // It moves a register's next value ahead of a location that names the
+        // last one, and the simulator has no pipeline to fill.
+        passes->disablePass(&MachineSchedulerID);
       });
 }
 
-void SkipCarelessPasses(LLVMContext &context) {
-  static OptDisable gate;
-  // It regroups sums in place, under the variables that they describe.
-  gate.setDisabled("reassociate");
+void ProtectVariables(Module &module) {
   // It describes a counter by the pointer that replaces it, but loses the terms
   // that turn one into the other.
+  static OptDisable gate;
   gate.setDisabled("Loop Strength Reduction");
-  context.setOptPassGate(gate);
+  module.getContext().setOptPassGate(gate);
+
+  // Many passes rewrite a value in place if its uses cannot tell, and a debug
+  // record counts as no use.
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      for (Value *value : GetDescribedValues(instruction))
+        IRBuilder<>(&instruction)
+            .CreateIntrinsic(Intrinsic::fake_use, {}, value)
+            ->setDebugLoc({});
 }
 
 } // namespace ascend::cc

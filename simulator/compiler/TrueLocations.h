@@ -3,16 +3,17 @@
 #pragma once
 
 namespace llvm {
-class LLVMContext;
+class Module;
 }
 
 namespace ascend::cc {
 
-/// Has the code generator follow values, and check how they are described.
-/// Call it once, before any thread starts.
+/// Sets up the code generator of the cores. Call it once, before any thread
+/// starts.
 void RequireTrueLocations();
 
-/// Skips the passes that leave wrong descriptions behind.
-void SkipCarelessPasses(llvm::LLVMContext &context);
+/// Keeps the optimiser from changing a value that describes a variable. The
+/// variables must have left the stack already.
+void ProtectVariables(llvm::Module &module);
 
 } // namespace ascend::cc

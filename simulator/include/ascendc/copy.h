@@ -142,17 +142,20 @@ __MSDEBUG_INTRINSIC Pipe GetPipe(Route route) {
 }
 
 /// Nothing if there is nothing for this core to copy.
-__MSDEBUG_SUBROUTINE CopyDescriptor *DescribeCopy(Route route, u32 burst,
-                                                  u32 count, u32 to_stride,
-                                                  u32 from_stride) {
+__MSDEBUG_SUBROUTINE CopyDescriptor *DescribeCopy(Route route, u64 burst,
+                                                  u32 count, u64 to_stride,
+                                                  u64 from_stride) {
   if (!burst || !count || !IsOnThisCore(route))
     return nullptr;
+  __MSDEBUG_REQUIRE(
+      !((count > 1 ? burst | to_stride | from_stride : burst) >> 32),
+      "a copy supports only lengths and steps from 0 to 4 GiB");
   return &(GetDescriptor<CopyDescriptor>() = {
                .to = route.to,
                .from = route.from,
                .pipe = GetPipe(route),
-               .burst = burst,
-               .loops = {{count, to_stride, from_stride}}});
+               .burst = u32(burst),
+               .loops = {{count, u32(to_stride), u32(from_stride)}}});
 }
 
 __MSDEBUG_INTRINSIC void RunCopy(u64 to, u64 from, const CopyDescriptor *copy) {
@@ -291,8 +294,8 @@ CopySlices(Route route, u64 to, u64 from, const SliceInfo *to_slice,
                                   uint32_t count) {                            \
     using namespace Detail;                                                    \
     RunCopy(GetAddress(dst), GetAddress(src),                                  \
-            DescribeCopy(GetRoute(dst, src), count * sizeof(T) & -kBlockBytes, \
-                         1, 0, 0));                                            \
+            DescribeCopy(GetRoute(dst, src),                                   \
+                         count * sizeof(T) & -u64(kBlockBytes), 1, 0, 0));     \
   }                                                                            \
   template <typename T>                                                        \
   __aicore__ inline void DataCopy(const To<T> &dst, const From<T> &src,        \

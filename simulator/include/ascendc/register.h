@@ -188,6 +188,13 @@ __MSDEBUG_INTRINSIC void StoreMask(u8 *to, const Reg::MaskReg &mask) {
       __MSDEBUG_LAMBDA(u32 i) { SetBit(to, i, GetBit(mask.bits, step * i)); });
 }
 
+template <Reg::PostLiteral post, typename T>
+__MSDEBUG_INTRINSIC void Advance(__ubuf__ T *&address, int64_t elements) {
+  static_assert(post == Reg::PostLiteral::POST_MODE_UPDATE,
+                "only accesses by blocks support POST_MODE_NORMAL");
+  address += elements;
+}
+
 template <typename U> using IfRegister = typename U::ActualT;
 
 } // namespace AscendC::Detail
@@ -257,24 +264,24 @@ template <typename T = DefaultType, typename U>
 __MSDEBUG_INTRINSIC void LoadUnAlign(U &dst, UnalignReg &, __ubuf__ T *src) {
   Load(dst, src);
 }
-template <typename T = DefaultType, PostLiteral = PostLiteral::POST_MODE_UPDATE,
-          typename U>
+template <typename T = DefaultType,
+          PostLiteral post = PostLiteral::POST_MODE_UPDATE, typename U>
 __MSDEBUG_INTRINSIC void LoadUnAlign(U &dst, UnalignReg &, __ubuf__ T *&src,
                                      uint32_t stride) {
   Load(dst, src);
-  src += stride;
+  Detail::Advance<post>(src, stride);
 }
-template <typename T = DefaultType, PostLiteral = PostLiteral::POST_MODE_UPDATE,
-          typename U>
+template <typename T = DefaultType,
+          PostLiteral post = PostLiteral::POST_MODE_UPDATE, typename U>
 __MSDEBUG_INTRINSIC void StoreUnAlign(__ubuf__ T *&dst, const U &src,
                                       UnalignReg &, uint32_t stride) {
   Store(dst, src, stride);
-  dst += stride;
+  Detail::Advance<post>(dst, stride);
 }
-template <typename T, PostLiteral = PostLiteral::POST_MODE_UPDATE>
+template <typename T, PostLiteral post = PostLiteral::POST_MODE_UPDATE>
 __MSDEBUG_INTRINSIC void StoreUnAlignPost(__ubuf__ T *&dst, UnalignReg &,
                                           int32_t stride) {
-  dst += stride;
+  Detail::Advance<post>(dst, stride);
 }
 
 template <typename T0 = DefaultType, typename T1, typename T2 = DefaultType,

@@ -15,12 +15,12 @@ namespace AscendC::Reg {
         dst.lanes,                                                             \
         Detail::GetBytes<Detail::kLoadAlignment<dist>>(src, offset.bytes));    \
   }                                                                            \
-  template <typename T = DefaultType, PostLiteral,                             \
+  template <typename T = DefaultType, PostLiteral post,                        \
             LoadDist dist = LoadDist::DIST_NORM, typename U,                   \
             typename = Detail::IfRegister<U>>                                  \
   __MSDEBUG_INTRINSIC void Name(U &dst, __ubuf__ T *&src, int32_t stride) {    \
     Name<T, dist>(dst, src);                                                   \
-    src += stride;                                                             \
+    Detail::Advance<post>(src, stride);                                        \
   }                                                                            \
   template <typename T = DefaultType, LoadDist dist, typename U>               \
   __MSDEBUG_INTRINSIC void Name(U &even, U &odd, __ubuf__ T *src,              \
@@ -29,11 +29,12 @@ namespace AscendC::Reg {
     Detail::LoadLanes<dist>(even.lanes, bytes);                                \
     Detail::LoadLanes<dist>(odd.lanes, bytes + uint8_t(dist));                 \
   }                                                                            \
-  template <typename T = DefaultType, PostLiteral, LoadDist dist, typename U>  \
+  template <typename T = DefaultType, PostLiteral post, LoadDist dist,         \
+            typename U>                                                        \
   __MSDEBUG_INTRINSIC void Name(U &even, U &odd, __ubuf__ T *&src,             \
                                 int32_t stride) {                              \
     Name<T, dist>(even, odd, src);                                             \
-    src += stride;                                                             \
+    Detail::Advance<post>(src, stride);                                        \
   }                                                                            \
   template <typename T = DefaultType, DataCopyMode, typename U,                \
             typename = Detail::IfRegister<U>>                                  \
@@ -64,11 +65,11 @@ namespace AscendC::Reg {
                                 AddrReg offset = {}) {                         \
     Detail::LoadMask<dist>(mask, Detail::GetBytes(src, offset.bytes));         \
   }                                                                            \
-  template <typename T, PostLiteral, MaskDist dist = MaskDist::DIST_NORM>      \
+  template <typename T, PostLiteral post, MaskDist dist = MaskDist::DIST_NORM> \
   __MSDEBUG_INTRINSIC void Name(MaskReg &mask, __ubuf__ T *&src,               \
                                 int32_t bytes) {                               \
     Name<T, dist>(mask, src);                                                  \
-    src += bytes / sizeof(T);                                                  \
+    Detail::Advance<post>(src, bytes / sizeof(T));                             \
   }
 
 #define __MSDEBUG_STORES(Name)                                                 \
@@ -86,13 +87,13 @@ namespace AscendC::Reg {
                                 const MaskReg &mask) {                         \
     Name<T, dist>(dst, src, AddrReg(), mask);                                  \
   }                                                                            \
-  template <typename T = DefaultType, PostLiteral,                             \
+  template <typename T = DefaultType, PostLiteral post,                        \
             StoreDist dist = StoreDist::DIST_NORM, typename U,                 \
             typename = Detail::IfRegister<U>>                                  \
   __MSDEBUG_INTRINSIC void Name(__ubuf__ T *&dst, const U &src,                \
                                 int32_t stride, const MaskReg &mask) {         \
     Name<T, dist>(dst, src, mask);                                             \
-    dst += stride;                                                             \
+    Detail::Advance<post>(dst, stride);                                        \
   }                                                                            \
   template <typename T = DefaultType, StoreDist dist, typename U>              \
   __MSDEBUG_INTRINSIC void Name(__ubuf__ T *dst, const U &even, const U &odd,  \
@@ -129,11 +130,11 @@ namespace AscendC::Reg {
                                 AddrReg offset = {}) {                         \
     Detail::StoreMask<dist>(Detail::GetBytes(dst, offset.bytes), mask);        \
   }                                                                            \
-  template <typename T, PostLiteral, MaskDist dist = MaskDist::DIST_NORM>      \
+  template <typename T, PostLiteral post, MaskDist dist = MaskDist::DIST_NORM> \
   __MSDEBUG_INTRINSIC void Name(__ubuf__ T *&dst, const MaskReg &mask,         \
                                 int32_t bytes) {                               \
     Name<T, dist>(dst, mask);                                                  \
-    dst += bytes / sizeof(T);                                                  \
+    Detail::Advance<post>(dst, bytes / sizeof(T));                             \
   }
 __MSDEBUG_LOADS(LoadAlign)
 __MSDEBUG_STORES(StoreAlign)

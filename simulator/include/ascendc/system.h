@@ -1,7 +1,8 @@
 // Which core a kernel runs on, its workspace, and how it is built.
 #pragma once
 
-#include "tensor.h"
+#include "atomic.h"
+#include "vector.h"
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -45,7 +46,8 @@ __aicore__ inline int64_t GetSystemCycle() {
 
 /// Resets what an earlier kernel may have left set.
 __aicore__ inline void InitSocState() {
-  Detail::Order<Detail::Control::SetAtomic>(0);
+  SetAtomicNone();
+  Detail::mask_register = {};
 }
 
 __aicore__ inline void GetArchVersion(uint32_t &coreVersion) {

@@ -215,15 +215,14 @@ __MSDEBUG_WIDTH(16)
 __MSDEBUG_WIDTH(32)
 #undef __MSDEBUG_WIDTH
 
-#define __MSDEBUG_PAT(name)                                                    \
-  constexpr auto PAT_##name = AscendC::Reg::MaskPattern::name;
-// clang-format off
-__MSDEBUG_PAT(ALL) __MSDEBUG_PAT(ALLF) __MSDEBUG_PAT(H) __MSDEBUG_PAT(Q)
-__MSDEBUG_PAT(M3) __MSDEBUG_PAT(M4) __MSDEBUG_PAT(VL1) __MSDEBUG_PAT(VL2)
-__MSDEBUG_PAT(VL3) __MSDEBUG_PAT(VL4) __MSDEBUG_PAT(VL8) __MSDEBUG_PAT(VL16)
-__MSDEBUG_PAT(VL32) __MSDEBUG_PAT(VL64) __MSDEBUG_PAT(VL128)
-#undef __MSDEBUG_PAT
-// clang-format on
+#define __MSDEBUG_PATTERN(name) PAT_##name = AscendC::Reg::MaskPattern::name
+constexpr auto __MSDEBUG_PATTERN(ALL), __MSDEBUG_PATTERN(ALLF),
+    __MSDEBUG_PATTERN(H), __MSDEBUG_PATTERN(Q), __MSDEBUG_PATTERN(M3),
+    __MSDEBUG_PATTERN(M4), __MSDEBUG_PATTERN(VL1), __MSDEBUG_PATTERN(VL2),
+    __MSDEBUG_PATTERN(VL3), __MSDEBUG_PATTERN(VL4), __MSDEBUG_PATTERN(VL8),
+    __MSDEBUG_PATTERN(VL16), __MSDEBUG_PATTERN(VL32), __MSDEBUG_PATTERN(VL64),
+    __MSDEBUG_PATTERN(VL128);
+#undef __MSDEBUG_PATTERN
 #define asc_create_mask_b8(pattern) AscendC::Reg::CreateMask<uint8_t, pattern>()
 #define asc_create_mask_b16(pattern)                                           \
   AscendC::Reg::CreateMask<uint16_t, pattern>()
@@ -233,63 +232,37 @@ __MSDEBUG_PAT(VL32) __MSDEBUG_PAT(VL64) __MSDEBUG_PAT(VL128)
 #define __MSDEBUG_COMPARISON(name, mode)                                       \
   __MSDEBUG_ON_REGISTERS(name, Compare<void, CMPMODE::mode>)                   \
   __MSDEBUG_ON_REGISTERS(name##_scalar, Compares<void, CMPMODE::mode>)
-        __MSDEBUG_COMPARISON(asc_lt, LT) __MSDEBUG_COMPARISON(asc_gt, GT)
-            __MSDEBUG_COMPARISON(asc_eq, EQ) __MSDEBUG_COMPARISON(
-                asc_le,
-                LE) __MSDEBUG_COMPARISON(asc_ge,
-                                         GE) __MSDEBUG_COMPARISON(asc_ne, NE)
+__MSDEBUG_COMPARISON(asc_lt, LT);
+__MSDEBUG_COMPARISON(asc_gt, GT);
+__MSDEBUG_COMPARISON(asc_eq, EQ);
+__MSDEBUG_COMPARISON(asc_le, LE);
+__MSDEBUG_COMPARISON(asc_ge, GE);
+__MSDEBUG_COMPARISON(asc_ne, NE);
 #undef __MSDEBUG_COMPARISON
-                __MSDEBUG_ON_REGISTERS(asc_arange, Arange) __MSDEBUG_ON_REGISTERS(
-                    asc_ceil,
-                    Truncate<
-                        void,
-                        RoundMode::CAST_CEIL>) __MSDEBUG_ON_REGISTERS(asc_copy,
-                                                                      Move)
-                    __MSDEBUG_ON_REGISTERS(asc_deintlv, DeInterleave) __MSDEBUG_ON_REGISTERS(
-                        asc_duplicate_scalar,
-                        Duplicate) __MSDEBUG_ON_REGISTERS(asc_floor,
-                                                          Truncate<
-                                                              void,
-                                                              RoundMode::
-                                                                  CAST_FLOOR>)
-                        __MSDEBUG_ON_REGISTERS(
-                            asc_gather,
-                            Gather) __MSDEBUG_ON_REGISTERS(asc_intlv,
-                                                           Interleave)
-                            __MSDEBUG_ON_REGISTERS(asc_ln, Ln) __MSDEBUG_ON_REGISTERS(
-                                asc_load,
-                                Load) __MSDEBUG_ON_REGISTERS(asc_loadalign,
-                                                             LoadAlign)
-                                __MSDEBUG_ON_REGISTERS(
-                                    asc_neg,
-                                    Neg) __MSDEBUG_ON_REGISTERS(asc_pack_to_low,
-                                                                Pack)
-                                    __MSDEBUG_ON_REGISTERS(asc_pair_reduce_sum,
-                                                           PairReduceElem)
-                                        __MSDEBUG_ON_REGISTERS(
-                                            asc_reduce_max,
-                                            Reduce<ReduceType::MAX>)
-                                            __MSDEBUG_ON_REGISTERS(
-                                                asc_reduce_min,
-                                                Reduce<ReduceType::MIN>)
-                                                __MSDEBUG_ON_REGISTERS(
-                                                    asc_reduce_sum,
-                                                    Reduce<ReduceType::SUM>)
-                                                    __MSDEBUG_ON_REGISTERS(
-                                                        asc_reduce_sum_datablock,
-                                                        ReduceDataBlock<
-                                                            ReduceType::SUM>)
-                                                        __MSDEBUG_ON_REGISTERS(
-                                                            asc_select, Select)
-                                                            __MSDEBUG_ON_REGISTERS(
-                                                                asc_squeeze,
-                                                                Squeeze)
+__MSDEBUG_ON_REGISTERS(asc_arange, Arange);
+__MSDEBUG_ON_REGISTERS(asc_ceil, Truncate<void, RoundMode::CAST_CEIL>);
+__MSDEBUG_ON_REGISTERS(asc_copy, Move);
+__MSDEBUG_ON_REGISTERS(asc_deintlv, DeInterleave);
+__MSDEBUG_ON_REGISTERS(asc_duplicate_scalar, Duplicate);
+__MSDEBUG_ON_REGISTERS(asc_floor, Truncate<void, RoundMode::CAST_FLOOR>);
+__MSDEBUG_ON_REGISTERS(asc_gather, Gather);
+__MSDEBUG_ON_REGISTERS(asc_intlv, Interleave);
+__MSDEBUG_ON_REGISTERS(asc_ln, Ln);
+__MSDEBUG_ON_REGISTERS(asc_load, Load);
+__MSDEBUG_ON_REGISTERS(asc_loadalign, LoadAlign);
+__MSDEBUG_ON_REGISTERS(asc_neg, Neg);
+__MSDEBUG_ON_REGISTERS(asc_pack_to_low, Pack);
+__MSDEBUG_ON_REGISTERS(asc_pair_reduce_sum, PairReduceElem);
+__MSDEBUG_ON_REGISTERS(asc_reduce_max, Reduce<ReduceType::MAX>);
+__MSDEBUG_ON_REGISTERS(asc_reduce_min, Reduce<ReduceType::MIN>);
+__MSDEBUG_ON_REGISTERS(asc_reduce_sum, Reduce<ReduceType::SUM>);
+__MSDEBUG_ON_REGISTERS(asc_reduce_sum_datablock,
+                       ReduceDataBlock<ReduceType::SUM>);
+__MSDEBUG_ON_REGISTERS(asc_select, Select);
+__MSDEBUG_ON_REGISTERS(asc_squeeze, Squeeze);
 
-                                                                template <
-                                                                    typename T,
-                                                                    typename... Rest>
-                                                                __MSDEBUG_INTRINSIC
-    void asc_store(__ubuf__ T *dst, const Rest &...rest) {
+template <typename T, typename... Rest>
+__MSDEBUG_INTRINSIC void asc_store(__ubuf__ T *dst, const Rest &...rest) {
   AscendC::Reg::Store(dst, rest...);
 }
 template <typename T, typename... Rest>

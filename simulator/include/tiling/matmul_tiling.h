@@ -6,6 +6,7 @@
 #include "platform/platform_ascendc.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <tuple>
 
 namespace matmul_tiling {
@@ -88,7 +89,7 @@ public:
     return Set(m_whole, {m, n, ka});
   }
   int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
-    return Set(m_base, {m, n, k});
+    return Set(m_fixed_base, m_base = {m, n, k});
   }
   int32_t EnableBias(bool enable = false) { return Set(m_bias, enable); }
   int32_t SetBias(bool enable = false) { return EnableBias(enable); }
@@ -102,10 +103,10 @@ public:
     Shape shape = m_shape.Or(m_whole), whole = m_whole.Or(shape);
     if (std::min({shape.m, shape.n, shape.k, m_cores}) <= 0)
       return -1;
-    Shape single = m_single = m_single.Or(Split(shape));
-    m_base = m_base.Or({std::min(RoundUp(single.m), kTileSide),
-                        std::min(RoundUp(single.n), kTileSide),
-                        std::min(RoundUp(single.k), 64)});
+    Shape single = m_single = Split(shape);
+    m_base = m_fixed_base.Or({std::min(RoundUp(single.m), kTileSide),
+                              std::min(RoundUp(single.n), kTileSide),
+                              std::min(RoundUp(single.k), 64)});
     tiling = {};
     tiling.usedCoreNum = CountParts(shape, single);
     std::tie(tiling.M, tiling.N, tiling.Ka, tiling.Kb) =
@@ -118,6 +119,8 @@ public:
         tiling.stepKa = tiling.stepKb = 1;
     tiling.isBias = m_bias;
     tiling.iterateOrder = m_order == MatrixTraverse::FIRSTN;
+    if (m_cores > 1 && (m_fixed_single.m <= 0 || m_fixed_single.n <= 0))
+      NoteOwnSplit(tiling);
     return 0;
   }
 
@@ -141,7 +144,8 @@ protected:
 
   int32_t m_cores = 1;
   bool m_splits_k = false;
-  Shape m_single;
+  /// What the program asked for, and what the last tiling made of it.
+  Shape m_fixed_single, m_single;
 
 private:
   static constexpr int32_t kTileSide = 128;
@@ -161,6 +165,16 @@ private:
            DivideUp(shape.k, part.k);
   }
 
+  /// Nothing can tell whether a kernel counts on the vendor's split.
+  static void NoteOwnSplit(const TCubeTiling &tiling) {
+    [[maybe_unused]] static int once = std::fprintf(
+        stderr,
+        "[msdebug] Matmul's %d x %d result is split into parts of %d x %d, "
+        "which may not be CANN's choice. If the kernel assumes a split, "
+        "state it with SetSingleShape.\n",
+        tiling.M, tiling.N, tiling.singleCoreM, tiling.singleCoreN);
+  }
+
   /// Many kernels handle no remainder, so an even split comes first. Then the
   /// one for the most cores. Kernels also tend to count on a single column of
   /// tiles, on whole tiles, and failing that on a cut along M.
@@ -169,25 +183,26 @@ private:
       return std::min(size,
                       RoundUp(DivideUp(size, parts), base > 0 ? base : 16));
     };
-    Shape tile = m_base.Or({kTileSide, kTileSide});
+    Shape tile = m_fixed_base.Or({kTileSide, kTileSide});
     auto rank = [&](Shape part) {
       return std::tuple(IsEven(shape.m, part.m) && IsEven(shape.n, part.n) &&
                             IsEven(shape.k, part.k),
                         CountParts(shape, part), part.n <= tile.n,
                         part.m >= std::min(shape.m, tile.m), -part.m);
     };
-    Shape best = shape;
+    Shape best = m_fixed_single.Or(shape);
     for (int32_t m = 1; m <= m_cores; ++m)
       for (int32_t n = 1; m * n <= m_cores; ++n) {
-        Shape part{cut(shape.m, m, m_base.m), cut(shape.n, n, m_base.n),
-                   cut(shape.k, m_splits_k ? m_cores / m / n : 1, m_base.k)};
-        if (rank(part) > rank(best))
+        Shape part = m_fixed_single.Or(
+            {cut(shape.m, m, m_fixed_base.m), cut(shape.n, n, m_fixed_base.n),
+             cut(shape.k, m_splits_k ? m_cores / m / n : 1, m_fixed_base.k)});
+        if (CountParts(shape, part) <= m_cores && rank(part) > rank(best))
           best = part;
       }
     return best;
   }
 
-  Shape m_shape, m_whole, m_base;
+  Shape m_shape, m_whole, m_fixed_base, m_base;
   int32_t m_kb = -1;
   bool m_bias = false;
   MatrixTraverse m_order = MatrixTraverse::NOSET;
@@ -199,7 +214,7 @@ public:
 
   int32_t SetDim(int32_t cores) { return Set(m_cores, cores); }
   int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
-    return Set(m_single, {m, n, k});
+    return Set(m_fixed_single, m_single = {m, n, k});
   }
   int32_t GetSingleShape(int32_t &m, int32_t &n, int32_t &k) const {
     std::tie(m, n, k) = std::tie(m_single.m, m_single.n, m_single.k);

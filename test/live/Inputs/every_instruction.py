@@ -1,4 +1,4 @@
-"""every_instruction.py FOLDER FILE: step through optimised kernels, and check each value shown.
+"""every_instruction.py FOLDER -O0|-O2 FILE: step through kernels, and check each value shown.
 
 Each paragraph of FILE gives one kernel's declarations, on the lines that start with `|`.
 """
@@ -9,11 +9,11 @@ from pathlib import Path
 import lldb
 from random_kernel import Kernel
 
-INSTRUCTIONS = 400
+INSTRUCTIONS = 250
 
 
-def walk(folder: Path, declarations: list[str]) -> int:
-    kernel = Kernel(folder, declarations, "Ascend910B1", optimized=True)
+def walk(folder: Path, declarations: list[str], optimized: bool) -> int:
+    kernel = Kernel(folder, declarations, "Ascend910B1", optimized)
     debugger = lldb.SBDebugger.Create()
     debugger.SetAsync(False)
     process = kernel.launch(debugger, seed=0)
@@ -30,9 +30,10 @@ def walk(folder: Path, declarations: list[str]) -> int:
 
 
 def main() -> None:
-    for paragraph in Path(sys.argv[2]).read_text().split("\n\n"):
+    for paragraph in Path(sys.argv[3]).read_text().split("\n\n"):
         if declarations := [line[1:] for line in paragraph.splitlines() if line.startswith("|")]:
-            print(walk(Path(sys.argv[1]).resolve(), declarations), "values were right")
+            checked = walk(Path(sys.argv[1]).resolve(), declarations, sys.argv[2] == "-O2")
+            assert checked > INSTRUCTIONS, f"only {checked} values were shown"
 
 
 if __name__ == "__main__":

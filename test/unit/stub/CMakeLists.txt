@@ -12,7 +12,7 @@ add_library(mock-runtime SHARED ${CMAKE_CURRENT_BINARY_DIR}/runtime.c)
 set_target_properties(mock-runtime PROPERTIES
   OUTPUT_NAME runtime LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-ascend_unit_test(Stub HooksTest.cpp StubServerTest.cpp LINK ascend-capture)
+ascend_unit_test(Stub HooksTest.cpp MessagesTest.cpp StubServerTest.cpp LINK ascend-capture)
 target_compile_definitions(StubTests PRIVATE BUILD="${PLAIN_BUILD}"
   STUB="$<TARGET_FILE:runtime_stub>" RUNTIME="$<TARGET_FILE:mock-runtime>")
 add_dependencies(StubTests runtime_stub mock-runtime)
