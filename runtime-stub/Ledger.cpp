@@ -211,9 +211,9 @@ bool Ledger::HasKernelIn(const Allocation &range) const {
 }
 
 void Ledger::AddLaunch(const KernelKey &key, Launched launch) {
-  // No launch after an attach may get ahead of the doorbell's thread.
-  if (!m_link.IsOpen())
-    AnswerDoorbell();
+  // No launch after an attach may get ahead of the doorbell's thread. The
+  // link still looks open if the last debugger was killed.
+  AnswerDoorbell();
   Device &device = m_devices[key.device];
   if (device.is_debugged)
     m_link.Tell(launch);

@@ -41,6 +41,9 @@ shared = here.parent.parent / "shared"
 if (shared / "logs").is_dir():
     config.available_features.add("shared")
 
+if os.geteuid() == 0:
+    config.available_features.add("root")  # Only root can play another user.
+
 if (build / "test" / "clients" / "stamp").is_file():
     config.available_features.add("npm-clients")  # `build.py local test` installs nothing.
 

@@ -125,6 +125,25 @@ Error Breakpoints::RemoveAll() {
   return error;
 }
 
+Error Breakpoints::RemoveStrays(uint64_t address,
+                                llvm::ArrayRef<uint8_t> code) {
+  std::vector<Word> words(code.size() / sizeof(Word));
+  if (Error error =
+          m_memory.Read(address, {reinterpret_cast<uint8_t *>(words.data()),
+                                  words.size() * sizeof(Word)}))
+    return error;
+  for (auto [index, word] : llvm::enumerate(words)) {
+    Site site{.state = Site::State::Trapped};
+    std::copy_n(&code[index * sizeof word], sizeof word, site.original.begin());
+    uint64_t place = address + index * sizeof word;
+    if (word == std::bit_cast<Word>(wire::kTrap) && word != site.original &&
+        m_sites.try_emplace(place, site).second)
+      if (Error error = RemoveTrap(place))
+        return error;
+  }
+  return Error::success();
+}
+
 void Breakpoints::Hide(uint64_t address,
                        llvm::MutableArrayRef<uint8_t> bytes) const {
   for (auto &[start, site] : Overlapping(m_sites, address, bytes.size()))

@@ -21,6 +21,7 @@ public:
   bool HasTrap(uint64_t address) const;
   /// Takes out everything, going on after a failure.
   Error RemoveAll();
+  Error RemoveStrays(uint64_t address, llvm::ArrayRef<uint8_t> code);
   /// Puts the original instructions into bytes that were read at `address`.
   void Hide(uint64_t address, llvm::MutableArrayRef<uint8_t> bytes) const;
   /// Refuses a write over a trap.

@@ -209,8 +209,11 @@ Error Channel::Copy(wire::GmCopy::Direction direction, uint64_t address,
     if (Gaps gaps = FindGaps({m_page.data(), size}); !gaps.empty())
       return llvm::make_error<NotComputedError>(address + gaps[0].offset,
                                                 gaps[0].size);
-  if (result != wire::kFailed)
+  if (llvm::is_contained({wire::kOk, wire::kBusy, wire::kSwitchOff, wire::kGone,
+                          wire::kUnknownIoctl, wire::kNotComputed},
+                         result))
     return Explain(result, "copy global memory");
+  // The module checks no device address. It passes on the DMA engine's error.
   return Fail("the program has no {0}global memory at [{1:x}, {2:x}); check "
               "the pointer and the size",
               direction == wire::GmCopy::kToDevice ? "writable " : "", address,

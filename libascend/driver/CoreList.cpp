@@ -186,6 +186,10 @@ CoreList::GetWarps(CoreId core,
                          uint8_t(core.index), uint8_t(warps.size())}});
     if (!info)
       return info.takeError();
+    if (!warps.empty() && info->warp_id != warps.size())
+      return Fail("the device answered with warp {0} when asked for warp {1}; "
+                  "its firmware may be newer than msdebug",
+                  unsigned{info->warp_id}, warps.size());
     if (info->warp_num)
       count = std::min<unsigned>(info->warp_num, kMaxWarps);
     warps.push_back({info->simt_pc, info->exec_mask});

@@ -2,6 +2,7 @@
 
 #include "libascend/chip/Chip.h"
 #include "libascend/chip/Simt.h"
+#include "libascend/driver/Claim.h"
 #include "libascend/driver/CoreReader.h"
 #include "libascend/driver/Mailbox.h"
 #include "libascend/driver/Payloads.h"
@@ -19,32 +20,6 @@ namespace {
 using Buffer = llvm::MutableArrayRef<uint8_t>;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
-
-/// The driver lets one process open a device twice, but events name no process,
-/// so each user would take the other's.
-class Claim {
-public:
-  explicit Claim(const DeviceIdentity &identity)
-      : m_device(identity.simulator_endpoint, identity.driver_id) {
-    std::lock_guard lock(s_mutex);
-    m_held = s_devices.insert(m_device).second;
-  }
-  ~Claim() { Release(); }
-  explicit operator bool() const { return m_held; }
-  void Release() {
-    std::lock_guard lock(s_mutex);
-    if (std::exchange(m_held, false))
-      s_devices.erase(m_device);
-  }
-
-private:
-  using Key = std::pair<std::string, uint32_t>;
-  static inline std::mutex s_mutex;
-  /// Never destroyed, as a device may be closed while the process exits.
-  static inline std::set<Key> &s_devices = *new std::set<Key>;
-  Key m_device;
-  bool m_held;
-};
 
 class DriverDevice final : public LiveDevice {
 public:
@@ -101,6 +76,11 @@ public:
   Error RemoveCode(uint64_t base) override {
     Lock lock(m_mutex);
     return m_breakpoints.RemoveCode(base);
+  }
+  Error RemoveStrayTraps(uint64_t address,
+                         llvm::ArrayRef<uint8_t> code) override {
+    Lock lock(m_mutex);
+    return m_breakpoints.RemoveStrays(address, code);
   }
   Error InsertTrap(uint64_t address) override {
     Lock lock(m_mutex);

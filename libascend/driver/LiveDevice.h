@@ -28,9 +28,8 @@ struct DeviceEvent {
 class LiveDevice : public Device {
 public:
   /// Opens the driver, claims the device and turns debug mode on. Destroying
-  /// the result restores every trap and turns debug mode off. The driver lets
-  /// another debugger in only if that happens on the main thread, or once this
-  /// process has ended.
+  /// the result restores every trap and turns debug mode off. See also
+  /// ReleaseDeviceNodes.
   static Expected<std::unique_ptr<LiveDevice>>
   Open(const DeviceIdentity &identity);
   static Expected<std::unique_ptr<LiveDevice>>
@@ -68,6 +67,9 @@ public:
   virtual void AddCode(uint64_t base, uint64_t size) = 0;
   /// Restores that image's traps, and forgets all about it.
   virtual Error RemoveCode(uint64_t base) = 0;
+  /// Takes out the traps that a killed debugger left among these instructions.
+  virtual Error RemoveStrayTraps(uint64_t address,
+                                 llvm::ArrayRef<uint8_t> code) = 0;
   /// For scalar code. Reads show the original instruction.
   virtual Error InsertTrap(uint64_t address) = 0;
   virtual Error RemoveTrap(uint64_t address) = 0;

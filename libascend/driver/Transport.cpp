@@ -15,7 +15,8 @@ namespace {
 
 /// A close frees the first device that this process holds, whichever descriptor
 /// served it, and tears down the channels of all. So descriptors stay open
-/// until no device is in use, and are then closed, one for each device.
+/// until no device is in use, and are then closed, one for each device. That
+/// frees nothing unless the main thread does it.
 class NodeTransport final : public Transport {
 public:
   explicit NodeTransport(Descriptor node) : m_node(std::move(node)) {
@@ -23,9 +24,17 @@ public:
     ++s_in_use;
   }
   ~NodeTransport() override {
+    {
+      std::lock_guard lock(s_mutex);
+      s_retired.push_back(std::move(m_node));
+      --s_in_use;
+    }
+    CloseRetired();
+  }
+
+  static void CloseRetired() {
     std::lock_guard lock(s_mutex);
-    s_retired.push_back(std::move(m_node));
-    if (--s_in_use == 0)
+    if (s_in_use == 0 && !s_retired.empty() && gettid() == getpid())
       s_retired.clear();
   }
 
@@ -136,6 +145,8 @@ Expected<std::unique_ptr<Transport>> OpenDeviceNode() {
     return std::make_unique<NodeTransport>(std::move(node));
   return ExplainOpenFailure(errno);
 }
+
+void ReleaseDeviceNodes() { NodeTransport::CloseRetired(); }
 
 Error ExplainSwitchOff() {
   return Fail("the driver's debug switch is off; as root on the host, run: "

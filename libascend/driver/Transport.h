@@ -24,6 +24,9 @@ public:
 
 /// Opens /dev/drv_debug.
 Expected<std::unique_ptr<Transport>> OpenDeviceNode();
+/// Lets other debuggers have the devices that were closed on another thread.
+/// It does nothing but on the main thread.
+void ReleaseDeviceNodes();
 /// These give the cause and the remedy. The first takes the errno of the open.
 Error ExplainOpenFailure(int error);
 Error ExplainSwitchOff();

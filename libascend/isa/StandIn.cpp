@@ -352,6 +352,20 @@ class StandIn final : public InstructionSet {
     }
   }
 
+  std::optional<uint64_t>
+  FindFarTarget(const Instruction &jump,
+                llvm::ArrayRef<uint8_t> code_before) const override {
+    if (!jump.register_target || code_before.size() < sizeof(uint32_t))
+      return std::nullopt;
+    Decoded upper = standin::Decode(llvm::support::endian::read32le(
+        code_before.take_back(sizeof(uint32_t)).data()));
+    if (upper.opcode != Opcode::Auipc ||
+        upper.rd != jump.register_target->number)
+      return std::nullopt;
+    return jump.register_target->Resolve(jump.address - sizeof(uint32_t) +
+                                         upper.immediate);
+  }
+
   InstructionText GetText(const Instruction &instruction) const override {
     Decoded decoded = standin::Decode(instruction.bits);
     InstructionText text{GetMnemonic(decoded)};

@@ -65,12 +65,6 @@ void Monitor::Rest() {
   std::scoped_lock lock(m_mutex);
 }
 
-void Monitor::Execute(llvm::function_ref<void()> job) {
-  m_watching = false;
-  std::scoped_lock lock(m_mutex, m_poll_mutex);
-  job();
-}
-
 void Monitor::Report(const Control &control, Expected<Halt> halt) {
   if (halt)
     m_watching = false;

@@ -36,7 +36,11 @@ public:
   /// them.
   void Rest();
   /// Rests, and then runs a job that needs the devices' events to itself.
-  void Execute(llvm::function_ref<void()> job);
+  auto Execute(auto job) {
+    m_watching = false;
+    std::scoped_lock lock(m_mutex, m_poll_mutex);
+    return job();
+  }
 
 private:
   void Run();

@@ -60,6 +60,12 @@ Error RunControl::AwaitHalt(uint64_t polls) {
   return Error::success();
 }
 
+void RunControl::NoteLaunch(uint32_t stream) {
+  if (int64_t last = m_last_stream.exchange(stream);
+      last >= 0 && last != stream)
+    m_has_several_streams = true;
+}
+
 void RunControl::Pass(Viewpoint view, uint64_t pc) { m_passed[view] = pc; }
 
 bool RunControl::IsPassed(Viewpoint view, uint64_t pc) const {
@@ -130,6 +136,8 @@ Expected<std::optional<Halt>> RunControl::FindHalt() {
   m_has_several_tasks = llvm::any_of(cores, [&](const CoreState &core) {
     return core.stream != cores.front().stream;
   });
+  if (m_has_several_tasks)
+    m_has_several_streams = true;
   auto rank = [&](const CoreState &core) {
     return std::tuple(core.id != m_last_reported,
                       !m_event || core.id != m_event->core.id, core.id);
@@ -157,53 +165,6 @@ Expected<std::optional<Halt>> RunControl::Advance() {
   if (Error error = Resume({}))
     return error;
   return std::nullopt;
-}
-
-Error RunControl::StepOverTraps(llvm::ArrayRef<uint64_t> addresses, Cores cores,
-                                std::optional<uint16_t> warp) {
-  // The step may end the task, and the next must not run past the lifted trap.
-  std::optional<uint64_t> gate =
-      addresses.empty() ? std::nullopt : FindGate(addresses.front());
-  auto step = [&]() -> Error {
-    if (Error error =
-            gate ? m_traps.Insert(*gate, Owner::Step) : Error::success())
-      return error;
-    for (uint64_t pc : addresses)
-      if (Error error = m_traps.Lift(pc))
-        return error;
-    if (Error error = m_device->Step(cores, warp))
-      return error;
-    m_halted = false;
-    m_moving = cores;
-    m_event.reset();
-    // A step is over in a moment unless it blocks, so a pause can wait.
-    if (Error error = PollFor(kHaltTimeout))
-      return error;
-    return AwaitHalt();
-  };
-  Error error = step();
-  m_moving.clear();
-  for (uint64_t pc : addresses) {
-    if (auto word = m_traps.Decode(pc); word && word->flow == Flow::End)
-      m_device->ForgetCores();
-    error = llvm::joinErrors(std::move(error), m_traps.Restore(pc));
-  }
-  if (gate)
-    error =
-        llvm::joinErrors(std::move(error), m_traps.Remove(*gate, Owner::Step));
-  return error;
-}
-
-std::optional<uint64_t> RunControl::FindGate(uint64_t pc) const {
-  std::optional<Instruction> instruction = m_traps.Decode(pc);
-  if (!instruction || instruction->flow != Flow::End)
-    return std::nullopt;
-  LoadedCode loaded = m_traps.FindCode(pc);
-  auto *function = loaded.code->GetImage().FindFunctionAt(pc - loaded.base);
-  if (!function || !loaded.code->GetImage().FindKernelAt(function->address) ||
-      m_traps.Has(loaded.base + function->address))
-    return std::nullopt;
-  return loaded.base + function->address;
 }
 
 Error RunControl::Resume(Cores cores) {
@@ -236,17 +197,13 @@ Error RunControl::Resume(Cores cores) {
       standing[{traps, core.stream}].push_back(core.id);
   }
   for (const auto &key : llvm::make_first_range(standing))
-    if (std::optional<uint64_t> guard = FindGuard(key.first.front()))
-      for (const CoreState &core : *listed)
-        if (core.pc == *guard && moves(core.id) &&
-            core.status != CoreStatus::Running &&
-            (!m_traps.Has(*guard, Owner::User) ||
-             IsPassed({core.id}, *guard))) {
-          // It must come to the breakpoint while that is still there.
-          CoreId late = core.id;
-          m_passed.erase({late});
-          return StepOverTraps(*guard, late, std::nullopt);
-        }
+    for (const CoreState &core : *listed)
+      if (moves(core.id) && IsLateFor(core, key.first.front())) {
+        // It must come to the breakpoint while that is still there.
+        CoreState late = core;
+        m_passed.erase({late.id});
+        return StepOverTraps(late.pc, late.id, std::nullopt);
+      }
   std::erase_if(m_passed, [&](auto &mark) { return moves(mark.first.core); });
 
   for (auto &[key, group] : standing) {
@@ -264,6 +221,10 @@ Error RunControl::Resume(Cores cores) {
     if (!m_event || m_event->core.status == CoreStatus::Exception)
       return Error::success();
   }
+  return Release(cores);
+}
+
+Error RunControl::Release(Cores cores) {
   m_event.reset();
   if (Error error = m_device->Resume(cores))
     return error;

@@ -64,17 +64,23 @@ public:
   void RequestPause(bool wanted) { m_pause_wanted = wanted; }
   bool IsPauseWanted() const { return m_pause_wanted; }
 
+  /// From any thread. Once the program has used two streams, a task may run
+  /// while another is halted, and guarding against that costs requests.
+  void NoteLaunch(uint32_t stream);
+
   /// Waits for a running device to halt, for so long at most.
   Error Poll(std::chrono::milliseconds timeout);
   /// For a halted device: the next halt to report. With none, it runs again.
   Expected<std::optional<Halt>> Advance();
+  /// The same, but it stays halted.
+  Expected<std::optional<Halt>> FindHalt();
   /// Halts running cores by trapping their loops. Nothing if none is at work.
   Expected<std::optional<Halt>> Pause();
   /// Completes a pause: cores halt anywhere, and each is to show a line.
   Expected<Halt> MoveOntoLines(Halt paused);
-  /// Ends the task, which is the only way to halt blocked cores. Nothing if no
-  /// core is at work.
-  Expected<std::optional<Halt>> Kill();
+  /// Ends the task of that stream, or else the first, which is the only way to
+  /// halt blocked cores. Nothing if no core is at work.
+  Expected<std::optional<Halt>> Kill(std::optional<uint32_t> stream);
 
   /// Lets this core, or just this SIMT thread, go on from a breakpoint.
   void Pass(Viewpoint view, uint64_t pc);
@@ -89,17 +95,28 @@ public:
   Expected<Halt> RunTo(CoreId core, llvm::ArrayRef<uint64_t> addresses,
                        bool with_others);
 
+  bool IsCrossCoreWait(uint64_t pc) const;
+  /// Lets those of a task's cores that stand on such a wait get just past it,
+  /// if they can. The rest do not move. Gives a halt to report, if there is
+  /// one.
+  Expected<std::optional<Halt>> TryWaits(llvm::ArrayRef<CoreState> cores);
+
 private:
   /// The driver serves nobody else during a wait.
   static constexpr std::chrono::milliseconds kWaitSlice{10};
   static constexpr std::chrono::milliseconds kHaltTimeout{1000};
 
-  Expected<std::optional<Halt>> FindHalt();
   Expected<std::optional<Halt>> FindHit(const CoreState &core);
   bool IsPassed(Viewpoint view, uint64_t pc) const;
 
   /// No cores means all. It may halt again at once.
   Error Resume(Cores cores);
+  /// The same, with no care for the traps that they stand on.
+  Error Release(Cores cores);
+  /// Adds to `planted` those that had no trap of a step's.
+  Error PlantStandIns(llvm::ArrayRef<uint64_t> places,
+                      std::vector<uint64_t> &planted);
+  Error RemoveStandIns(llvm::ArrayRef<uint64_t> planted);
   Error StepOverTraps(llvm::ArrayRef<uint64_t> addresses, Cores cores,
                       std::optional<uint16_t> warp);
   Halt TakeStepsHalt(CoreId core);
@@ -107,11 +124,9 @@ private:
   std::vector<uint64_t> GetPassedTraps(CoreId core) const;
   /// For the last instruction of a kernel, its first, unless that has a trap.
   std::optional<uint64_t> FindGate(uint64_t pc) const;
-  /// Whether a single step there is scalar, and cannot block.
-  bool IsPlain(uint64_t pc) const;
-  bool IsCrossCoreWait(uint64_t pc) const;
-  /// For a user's breakpoint on such a wait, the instruction before it.
-  std::optional<uint64_t> FindGuard(uint64_t pc) const;
+  /// Whether the core is free to go, and one step from a breakpoint on a
+  /// cross-core wait at `pc`.
+  bool IsLateFor(const CoreState &core, uint64_t pc);
   Error LiftWait(uint64_t pc);
   Error RestoreLiftedTraps();
   /// Every task that halts posts an event, and a move must not take one of
@@ -131,6 +146,8 @@ private:
   Traps m_traps;
   Watches m_watches;
   std::atomic<bool> m_halted = false, m_pause_wanted = false;
+  std::atomic<bool> m_has_several_streams = false;
+  std::atomic<int64_t> m_last_stream = -1;
 
   /// The cause of the present halt, until it has been looked at.
   std::optional<DeviceEvent> m_event;

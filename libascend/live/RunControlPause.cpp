@@ -1,18 +1,19 @@
 // The driver cannot halt a running core: it must meet a trap, or be killed.
 #include "libascend/live/RunControl.h"
 
+#include "libascend/live/CodeSearch.h"
+
 #include <set>
 
 using namespace std::chrono_literals;
 
 namespace ascend {
 
-using Owner = Traps::Owner;
 using Reason = Halt::Reason;
 
 /// A core that is alive comes by where it is now, or by the top of a loop.
 static void AddLoops(const Traps &traps, uint64_t pc,
-                     std::set<uint64_t> &found) {
+                     std::vector<uint64_t> &found) {
   constexpr unsigned kLookAhead = 4096, kMaxLoops = 8;
   unsigned loops = 0;
   auto word = traps.Decode(pc);
@@ -23,14 +24,15 @@ static void AddLoops(const Traps &traps, uint64_t pc,
     if (word->position != Position::Scalar)
       return;
     if (count == 0 || is_loop) {
-      found.insert(word->address);
+      found.push_back(word->address);
       ++loops;
     }
   }
 }
 
 Expected<std::optional<CoreId>> RunControl::TrapLoops() {
-  std::set<uint64_t> planted;
+  std::vector<uint64_t> planted;
+  std::set<uint64_t> searched;
   auto trap_them = [&]() -> Expected<std::optional<CoreId>> {
     auto deadline = std::chrono::steady_clock::now() + kHaltTimeout;
     if (Error error = m_halted ? Error::success() : Poll(0ms))
@@ -45,13 +47,17 @@ Expected<std::optional<CoreId>> RunControl::TrapLoops() {
       if (std::chrono::steady_clock::now() > deadline)
         return cores->front().id;
 
-      std::set<uint64_t> places;
-      for (const CoreState &core : *cores)
+      std::vector<uint64_t> places;
+      for (const CoreState &core : *cores) {
         AddLoops(m_traps, core.pc, places);
-      for (uint64_t place : places)
-        if (!m_traps.Has(place) && planted.insert(place).second)
-          if (Error error = m_traps.Insert(place, Owner::Step))
-            return error;
+        // A vector function takes no trap while it runs, but it may return.
+        if (LoadedCode loaded = m_traps.FindCode(core.pc);
+            loaded.code && core.position != Position::Scalar &&
+            searched.insert(loaded.base).second)
+          llvm::append_range(places, FindVectorReturns(loaded));
+      }
+      if (Error error = PlantStandIns(places, planted))
+        return error;
       if (Error error = PollFor(50ms))
         return error;
     }
@@ -59,13 +65,17 @@ Expected<std::optional<CoreId>> RunControl::TrapLoops() {
   };
 
   Expected<std::optional<CoreId>> blocked = trap_them();
-  Error error = Error::success();
-  for (uint64_t place : planted)
-    error =
-        llvm::joinErrors(std::move(error), m_traps.Remove(place, Owner::Step));
+  Error error = RemoveStandIns(planted);
   if (!blocked || error)
     return llvm::joinErrors(blocked.takeError(), std::move(error));
   return blocked;
+}
+
+/// Whether a single step there is scalar, and cannot block.
+static bool IsPlain(const std::optional<Instruction> &word) {
+  return word && word->position == Position::Scalar &&
+         llvm::is_contained(
+             {Flow::Sequential, Flow::Jump, Flow::ConditionalJump}, word->flow);
 }
 
 Expected<Halt> RunControl::MoveOntoLines(Halt paused) {
@@ -78,7 +88,7 @@ Expected<Halt> RunControl::MoveOntoLines(Halt paused) {
       continue;
     for (unsigned steps = 0;
          steps < kMaxSteps && m_filter.IsBetweenLines(core.pc) &&
-         IsPlain(core.pc) && !m_traps.Has(core.pc);
+         IsPlain(m_traps.Decode(core.pc)) && !m_traps.Has(core.pc);
          ++steps) {
       Expected<Halt> halt = StepInstruction({core.id}, core.pc);
       if (!halt || halt->reason != Reason::Stepped)
@@ -110,14 +120,14 @@ Expected<std::optional<Halt>> RunControl::Pause() {
   return MoveOntoLines(paused);
 }
 
-Expected<std::optional<Halt>> RunControl::Kill() {
+Expected<std::optional<Halt>> RunControl::Kill(std::optional<uint32_t> stream) {
   m_device->ForgetCores();
   Expected<llvm::ArrayRef<CoreState>> cores = m_device->GetCores();
   if (!cores)
     return cores.takeError();
   if (cores->empty())
     return std::nullopt;
-  if (Error error = m_device->Kill(cores->front().stream.value_or(0)))
+  if (Error error = m_device->Kill(stream.value_or(*cores->front().stream)))
     return error;
 
   m_halted = false;

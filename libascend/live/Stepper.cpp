@@ -103,6 +103,8 @@ Expected<Outcome> Stepper::Accept(Expected<Halt> halt) {
 
   Expected<std::optional<uint32_t>> change =
       m_control.GetWatches().FindChange(m_halt.view.core);
+  if (change && !*change && m_watcher)
+    change = m_control.GetWatches().FindChange(*m_watcher);
   if (!change)
     return change.takeError();
   if (*change) {
@@ -128,6 +130,11 @@ Expected<Outcome> Stepper::Accept(Expected<Halt> halt) {
 Expected<Outcome>
 Stepper::StepOnce(const std::optional<Instruction> &instruction) {
   Flow flow = instruction ? instruction->flow : Flow::Unknown;
+  Expected<std::optional<Outcome>> shared = ShareTime(flow);
+  if (!shared)
+    return shared.takeError();
+  if (*shared)
+    return **shared;
   if (flow == Flow::End && m_position != Position::Scalar)
     return LeaveVectorFunction();
   if (flow == Flow::End) {

@@ -59,9 +59,23 @@ private:
   Expected<Outcome> RunTo(llvm::ArrayRef<uint64_t> addresses, bool with_others,
                           uint64_t cfa);
 
+  // While this core has watches, the others move in turns: see
+  // StepperTurns.cpp.
+  /// Before each instruction. Gives nothing if that is still to be stepped.
+  Expected<std::optional<Outcome>> ShareTime(Flow flow);
+  /// Gives Returned if no other core has anything left to do.
+  Expected<Outcome> GiveTurn();
+  Expected<Outcome> TakeTurn();
+  Expected<Outcome> TryWaits(llvm::ArrayRef<CoreState> cores);
+  Expected<Outcome> Interrupt(const Halt &halt);
+
   RunControl &m_control;
   Position m_position;
   Halt m_halt;
+  /// The core that has given this one a turn.
+  std::optional<CoreId> m_watcher;
+  std::optional<CoreId> m_last_turn;
+  size_t m_watched_steps = 0;
 };
 
 } // namespace ascend

@@ -1,5 +1,7 @@
 #include "libascend/live/Traps.h"
 
+#include "libascend/live/CodeSearch.h"
+
 namespace ascend {
 
 void Traps::AddCode(LoadedCode code) {
@@ -12,8 +14,21 @@ Error Traps::RemoveCode(uint64_t base) {
   std::scoped_lock lock(m_mutex);
   LoadedCode code = FindCode(base);
   std::erase_if(m_sites, [&](auto &site) { return code.Contains(site.first); });
+  m_guards.clear();
   m_code.erase(base);
   return m_device.RemoveCode(base);
+}
+
+Error Traps::RemoveStrays(uint64_t base) {
+  Expected<std::vector<CodeSection>> sections =
+      FindCode(base).code->GetImage().GetCode();
+  if (!sections)
+    return sections.takeError();
+  for (const CodeSection &section : *sections)
+    if (Error error =
+            m_device.RemoveStrayTraps(base + section.address, section.bytes))
+      return error;
+  return Error::success();
 }
 
 LoadedCode Traps::FindCode(uint64_t address) const {
@@ -100,6 +115,16 @@ Error Traps::Insert(uint64_t address, Owner owner) {
 Error Traps::Remove(uint64_t address, Owner owner) {
   return Set(address, owner == Owner::User ? &Site::by_user : &Site::by_step,
              false);
+}
+
+std::vector<uint64_t> Traps::GetGuards(uint64_t address) {
+  std::scoped_lock lock(m_mutex);
+  if (!Has(address, Owner::User))
+    return {};
+  auto [entry, is_new] = m_guards.try_emplace(address);
+  if (is_new)
+    entry->second = FindWaysTo(FindCode(address), address);
+  return entry->second;
 }
 
 Error Traps::Lift(uint64_t address) {

@@ -18,6 +18,8 @@ public:
 
   void AddCode(LoadedCode code);
   Error RemoveCode(uint64_t base);
+  /// Restores what a debugger that was killed has left in that image.
+  Error RemoveStrays(uint64_t base);
   /// With no code, if the address is in none.
   LoadedCode FindCode(uint64_t address) const;
   /// With its addresses those of the device.
@@ -30,6 +32,9 @@ public:
   /// Those in vector functions, lifted or not.
   std::vector<uint64_t> GetHardwareBreakpoints() const;
 
+  /// Where traps catch the cores that head for a user's breakpoint while it is
+  /// lifted. None for any other address.
+  std::vector<uint64_t> GetGuards(uint64_t address);
   /// Takes a trap out of the code, so that a core can get past, until Restore.
   Error Lift(uint64_t address);
   Error Restore(uint64_t address);
@@ -47,6 +52,7 @@ private:
   mutable std::recursive_mutex m_mutex;
   std::map<uint64_t, LoadedCode> m_code;
   std::map<uint64_t, Site> m_sites;
+  std::map<uint64_t, std::vector<uint64_t>> m_guards;
 };
 
 } // namespace ascend

@@ -1,5 +1,7 @@
 #include "libascend/live/Watches.h"
 
+#include "libascend/chip/Chip.h"
+
 namespace ascend {
 
 /// Every 16 bytes cost a request at each instruction.
@@ -24,6 +26,15 @@ std::vector<uint32_t> Watches::List(std::optional<CoreId> core) const {
     if (!core || watch.view.core == core)
       ids.push_back(id);
   return ids;
+}
+
+bool Watches::IsShared(CoreId core) const {
+  return llvm::any_of(llvm::make_second_range(m_watches), [&](auto &watch) {
+    // A plain pointer holds an address of either the stack or GM.
+    return watch.view.core == core && (watch.space == MemorySpace::GM ||
+                                       (watch.space == MemorySpace::Stack &&
+                                        watch.address >= kStackWindowEnd));
+  });
 }
 
 Expected<std::optional<uint32_t>> Watches::FindChange(CoreId core) {

@@ -6,8 +6,9 @@
 
 namespace ascend {
 
-/// Memory that is compared after each instruction of one core. The driver has
-/// no watchpoints, so that core is stepped for as long as it has any.
+/// Memory that is compared after each instruction, as one core sees it. The
+/// driver has no watchpoints, so cores are stepped for as long as there are
+/// any.
 class Watches {
 public:
   explicit Watches(Device &device) : m_device(device) {}
@@ -18,6 +19,8 @@ public:
   /// Of one core, or of all.
   std::vector<uint32_t> List(std::optional<CoreId> core) const;
 
+  /// Whether one of the core's is in memory that other cores can write.
+  bool IsShared(CoreId core) const;
   /// One of the core's that has changed since it was last asked about.
   Expected<std::optional<uint32_t>> FindChange(CoreId core);
 

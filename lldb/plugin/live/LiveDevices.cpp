@@ -58,6 +58,7 @@ Error LiveDevices::Inject(Environment &environment) {
 void LiveDevices::Attach(int pid) {
   if (m_server)
     return;
+  m_is_attached = true;
   Error error = StartServer();
   if (Error failure = error ? std::move(error) : m_server->Attach(pid))
     Warn(toString(std::move(failure)));
@@ -93,19 +94,21 @@ Error LiveDevices::Diagnose(Error failure) const {
   });
 }
 
-void LiveDevices::Close() {
+Error LiveDevices::Close() {
   {
     std::scoped_lock lock(m_mutex);
     if (std::exchange(m_is_closed, true))
-      return;
+      return Error::success();
   }
   m_changed.notify_all();
   Drain();
   m_server.reset();
   m_monitor.RequestPause();
-  m_monitor.Execute([&] {
+  return m_monitor.Execute([&]() -> Error {
+    Error error = Error::success();
     for (Session *session : GetSessions())
-      Drop(*session);
+      error = joinErrors(std::move(error), Drop(*session));
+    return error;
   });
 }
 
@@ -129,16 +132,15 @@ Session *LiveDevices::Find(const DeviceIdentity &identity) const {
   return nullptr;
 }
 
-void LiveDevices::Drop(Session &session) {
+Error LiveDevices::Drop(Session &session) {
   {
     std::scoped_lock lock(m_mutex);
     if (!std::erase(m_sessions, &session))
-      return;
+      return Error::success();
     m_launches.erase(session.device.get());
   }
   m_monitor.Remove(session.control);
-  // Most often the program has ended, and there is nothing left to restore.
-  llvm::consumeError(session.device->Close());
+  return session.device->Close();
 }
 
 void LiveDevices::Drain() {
@@ -180,12 +182,14 @@ void LiveDevices::ReportLoss(Session &session, Error cause) {
     return m_is_closed || m_gone.contains(session.device->GetIdentity().pid);
   });
   lock.unlock();
-  Drop(session);
+  std::string first = toString(std::move(cause));
+  std::string second = toString(Drop(session));
   if (has_ended)
-    llvm::consumeError(std::move(cause));
-  else
-    Report(Fail("{0}; device {1} is no longer being debugged",
-                toString(std::move(cause)), session.device->GetId()));
+    return;
+  Report(Fail("{0}; device {1} is no longer being debugged", first,
+              session.device->GetId()));
+  if (!second.empty() && !llvm::StringRef(second).contains(first))
+    Report(Fail("{0}", second));
 }
 
 Error LiveDevices::OnDeviceSelected(const DeviceIdentity &identity) {
@@ -227,8 +231,11 @@ void LiveDevices::OnImageLoaded(const DeviceIdentity &identity,
             : image.takeError();
   if (!module)
     return Report(module.takeError());
-  session->control->GetTraps().AddCode(
-      {ObjectFileAscend::GetCode(*module), loaded->base});
+  Traps &traps = session->control->GetTraps();
+  traps.AddCode({ObjectFileAscend::GetCode(*module), loaded->base});
+  if (Error error =
+          m_is_attached ? traps.RemoveStrays(loaded->base) : Error::success())
+    Report(std::move(error));
   m_record.AddKernels(*module);
   m_process.AddLoad(session->device, *module, loaded->base);
 }
@@ -251,6 +258,7 @@ void LiveDevices::OnLaunch(const DeviceIdentity &identity,
   Session *session = Find(identity);
   if (!session)
     return;
+  session->control->NoteLaunch(launch.stream);
   llvm::raw_string_ostream(m_announcements)
       << "[Launch of Kernel " << Printable(launch.kernel->name) << " on Device "
       << identity.id << "]\n";
@@ -285,7 +293,7 @@ void LiveDevices::OnProcessGone(int pid) {
   m_changed.notify_all();
   for (Session *session : GetSessions())
     if (session->device->GetIdentity().pid == pid)
-      Drop(*session);
+      consumeError(Drop(*session));
   // The first process's modules are left for LLDB, as it exits or calls exec.
   std::scoped_lock loading(m_loading_mutex);
   if (lldb::pid_t(pid) != m_process.AsProcess().GetID())

@@ -32,7 +32,7 @@ public:
   using HaltListener = std::function<void(Session &, Expected<Halt>)>;
 
   LiveDevices(DeviceProcess &process, HaltListener listener);
-  ~LiveDevices() override { Close(); }
+  ~LiveDevices() override { consumeError(Close()); }
 
   /// Adds the stub to the environment of a program that is about to start.
   Error Inject(Environment &environment);
@@ -41,7 +41,7 @@ public:
   /// An exec makes LLDB forget all code, also that of the other processes.
   void RestoreLoads();
   /// Restores all code, and lets the devices and the programs run on alone.
-  void Close();
+  Error Close();
 
   /// Once the program has ended.
   void ExplainUnresolved();
@@ -74,7 +74,7 @@ private:
   void Warn(llvm::StringRef text);
   Error Diagnose(Error failure) const;
   Session *Find(const DeviceIdentity &identity) const;
-  void Drop(Session &session);
+  Error Drop(Session &session);
 
   Error OnDeviceSelected(const DeviceIdentity &identity) override;
   void OnImageLoaded(const DeviceIdentity &identity,
@@ -104,6 +104,7 @@ private:
   /// Processes that have ended.
   std::set<int> m_gone;
   bool m_is_closed = false;
+  std::atomic<bool> m_is_attached = false;
   /// The last few, oldest first.
   std::map<const Device *, std::deque<KernelLaunch>> m_launches;
 

@@ -3,6 +3,7 @@
 #include "lldb/plugin/live/ProcessAscend.h"
 
 #include "libascend/chip/Chip.h"
+#include "libascend/driver/Transport.h"
 #include "libascend/live/Snapshot.h"
 #include "libascend/setup/Check.h"
 #include "lldb/plugin/live/LaunchBreakpoint.h"
@@ -98,24 +99,25 @@ void ProcessAscend::DidVForkDone() {
   HideDeviceSites([&] { ProcessGDBRemote::DidVForkDone(); });
 }
 
-void ProcessAscend::Release() {
+Error ProcessAscend::Release() {
   {
     std::scoped_lock lock(m_halt_mutex);
     m_is_host_running = false;
   }
   m_host_stopped.notify_all();
-  m_devices.Close();
+  return m_devices.Close();
 }
 
 Status ProcessAscend::DoDetach(bool keep_stopped) {
   m_tether.Untie();
-  Release();
+  if (Error error = Release())
+    m_devices.Report(std::move(error));
   return ProcessGDBRemote::DoDetach(keep_stopped);
 }
 
 Status ProcessAscend::DoDestroy() {
   // A run that is cut short has nothing to explain.
-  std::call_once(m_ended, [&] { Release(); });
+  std::call_once(m_ended, [&] { consumeError(Release()); });
   Status status = ProcessGDBRemote::DoDestroy();
   m_tether.Cut();
   return status;
@@ -126,7 +128,7 @@ Status ProcessAscend::DoDestroy() {
 void ProcessAscend::End() {
   std::call_once(m_ended, [&] {
     m_tether.Untie();
-    Release();
+    consumeError(Release()); // The code has gone with the program.
     m_devices.ExplainUnresolved();
   });
 }
@@ -192,6 +194,7 @@ void ProcessAscend::DidRunCommand(CommandReturnObject &result) {
   FocusOnCauseAfterStep();
   if (GetPrivateState() == lldb::eStateExited)
     End();
+  ReleaseDeviceNodes();
   // A later command is not to blame for what went wrong in the background.
   if (m_devices.TakeFailure() && !GetTarget().GetDebugger().GetAsyncExecution())
     result.SetStatus(lldb::eReturnStatusFailed);

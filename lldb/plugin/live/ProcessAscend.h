@@ -79,7 +79,8 @@ private:
   };
 
   void OnHalt(Session &session, Expected<ascend::Halt> halt);
-  void Release();
+  /// Fails if some code could not be restored.
+  Error Release();
   void End();
   /// Fails if the program was killed during the stop.
   Error CheckAlive();
@@ -91,8 +92,10 @@ private:
   LiveThread *UpdateCores(const std::optional<Halted> &halted);
   /// Has LLDB list the cores, each with its reason.
   void Show(const std::optional<Halted> &halted, LiveThread *cause);
-  Expected<ThreadAscend &> ShowBetweenStops(Session &session,
-                                            ascend::Halt halt);
+  /// At a stop: shows the first device that `halt` gives a halt for.
+  Expected<ThreadAscend &> HaltBetweenStops(
+      llvm::function_ref<Expected<std::optional<ascend::Halt>>(Session &)> halt,
+      llvm::StringRef if_idle);
   void HideHostStops();
   void FocusOnCauseAfterStep();
   std::optional<Status> SetTrap(BreakpointSite &site, bool is_enabled);

@@ -128,6 +128,14 @@ std::optional<ProcessAscend::Halted> ProcessAscend::PauseDevices() {
   return halted;
 }
 
+/// Such as the loader's. Their callbacks have run by the time of a stop, and
+/// LLDB, which asks again beside a core's breakpoint, would take them for a
+/// yes.
+static bool IsHousekeeping(const lldb::BreakpointSiteSP &site) {
+  return site && site->IsInternal() &&
+         site->GetConstituentAtIndex(0)->IsCallbackSynchronous();
+}
+
 void ProcessAscend::HideHostStops() {
   UnixSignals &signals = *GetUnixSignals();
   int interrupt = signals.GetSignalNumberFromName("SIGSTOP");
@@ -135,6 +143,9 @@ void ProcessAscend::HideHostStops() {
     if (ThreadAscend::Of(thread.get()))
       continue;
     lldb::StopInfoSP stop = m_is_core_step ? nullptr : thread->GetStopInfo();
+    if (stop && stop->GetStopReason() == lldb::eStopReasonBreakpoint &&
+        IsHousekeeping(GetBreakpointSiteList().FindByID(stop->GetValue())))
+      stop->OverrideShouldStop(false);
     if (stop && stop->GetStopReason() != lldb::eStopReasonSignal)
       continue;
     // A SIGCHLD that comes just now would end a batch, as if it were a crash.
@@ -246,62 +257,62 @@ bool ProcessAscend::DoUpdateThreadList(ThreadList &old_list,
   return true;
 }
 
-Expected<ThreadAscend &> ProcessAscend::ShowBetweenStops(Session &session,
-                                                         ascend::Halt halt) {
-  // A breakpoint that it stands on is reported as usual, after `continue`.
-  if (halt.reason == Reason::Breakpoint)
-    halt.reason = Reason::Paused;
-  LiveThread *cause = UpdateCores(Halted{&session, halt});
-  Show(Halted{&session, halt}, cause);
-  if (cause)
-    return *cause;
-  std::string notice = TakeNotice();
-  return Fail("{0}", notice.empty() ? "the device's cores have finished"
-                                    : llvm::StringRef(notice).rtrim());
+Expected<ThreadAscend &> ProcessAscend::HaltBetweenStops(
+    llvm::function_ref<Expected<std::optional<ascend::Halt>>(Session &)> halt,
+    llvm::StringRef if_idle) {
+  if (GetState() != lldb::eStateStopped)
+    return Fail("the program is running; interrupt it first");
+  for (Session *session : m_devices.GetSessions()) {
+    std::optional<ascend::Halt> halted;
+    if (Error error = m_devices.GetMonitor().Execute(
+            [&] { return halt(*session).moveInto(halted); }))
+      return error;
+    if (!halted)
+      continue;
+    // A breakpoint that it stands on is reported as usual, after `continue`.
+    if (halted->reason == Reason::Breakpoint)
+      halted->reason = Reason::Paused;
+    LiveThread *cause = UpdateCores(Halted{session, *halted});
+    Show(Halted{session, *halted}, cause);
+    if (cause)
+      return *cause;
+    std::string notice = TakeNotice();
+    return Fail("{0}", notice.empty() ? "the device's cores have finished"
+                                      : llvm::StringRef(notice).rtrim());
+  }
+  return Fail("{0}", if_idle);
 }
 
 Expected<ThreadAscend &> ProcessAscend::HaltDevice(uint32_t id) {
-  if (GetState() != lldb::eStateStopped)
-    return Fail("the program is running; interrupt it first");
-  for (const std::shared_ptr<LiveThread> &thread : m_cores.GetThreads())
-    if (thread->GetDevice()->GetId() == id)
-      return *thread;
-
-  bool is_used = false;
-  for (Session *session : m_devices.GetSessions()) {
-    if (session->device->GetId() != id)
-      continue;
-    is_used = true;
-    std::optional<Expected<std::optional<ascend::Halt>>> halt;
-    m_devices.GetMonitor().Execute(
-        [&] { halt.emplace(session->control->Pause()); });
-    if (!*halt)
-      return halt->takeError();
-    if (**halt)
-      return ShowBetweenStops(*session, ***halt);
-  }
-  return is_used ? Fail("no kernel is running on device {0}", id)
-                 : Fail("the program does not use device {0}; see `ascend info "
-                        "devices`",
-                        id);
+  if (GetState() == lldb::eStateStopped)
+    for (const std::shared_ptr<LiveThread> &thread : m_cores.GetThreads())
+      if (thread->GetDevice()->GetId() == id)
+        return *thread;
+  auto is_meant = [&](Session *session) {
+    return session->device->GetId() == id;
+  };
+  if (llvm::none_of(m_devices.GetSessions(), is_meant))
+    return Fail("the program does not use device {0}; see `ascend info "
+                "devices`",
+                id);
+  return HaltBetweenStops(
+      [&](Session &session) {
+        return is_meant(&session) ? session.control->Pause() : std::nullopt;
+      },
+      "no kernel is running on device " + std::to_string(id));
 }
 
 Expected<ThreadAscend &> ProcessAscend::KillTask(Thread *focus) {
-  if (GetState() != lldb::eStateStopped)
-    return Fail("the program is running; interrupt it first");
   ThreadAscend *core = ThreadAscend::Of(focus);
-  for (Session *session : m_devices.GetSessions()) {
-    if (core && core->GetDevice() != session->device)
-      continue;
-    std::optional<Expected<std::optional<ascend::Halt>>> halt;
-    m_devices.GetMonitor().Execute(
-        [&] { halt.emplace(session->control->Kill()); });
-    if (!*halt)
-      return halt->takeError();
-    if (**halt)
-      return ShowBetweenStops(*session, ***halt);
-  }
-  return Fail("no kernel is running");
+  return HaltBetweenStops(
+      [&](Session &session) {
+        if (!core)
+          return session.control->Kill(std::nullopt);
+        return core->GetDevice() == session.device
+                   ? session.control->Kill(core->GetState().core.stream)
+                   : std::nullopt;
+      },
+      "no kernel is running");
 }
 
 } // namespace ascend::plugin

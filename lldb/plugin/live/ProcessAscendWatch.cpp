@@ -1,5 +1,5 @@
 // Watchpoints on device memory. Each belongs to the core that it was set on.
-// `continue` steps that core, with the others halted, until its block ends.
+// `continue` steps that core, and the others in turns, until its block ends.
 
 #include "lldb/plugin/live/ProcessAscend.h"
 

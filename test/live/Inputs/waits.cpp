@@ -52,3 +52,29 @@ extern "C" __global__ __aicore__ void staggered(GM_ADDR result) {
   AscendC::CrossCoreWaitFlag(3);
   result[block * 64] = 1;
 }
+
+// The wait is the target of a branch, which late blocks take.
+extern "C" __global__ __aicore__ void branches(GM_ADDR result) {
+  int32_t block = AscendC::GetBlockIdx();
+  for (volatile int32_t i = 0; i < block * 3000; i = i + 1) {
+  }
+  AscendC::CrossCoreSetFlag<0, PIPE_MTE3>(3);
+  if (block == 0)
+    *(volatile __gm__ uint8_t *)result = 2;
+  AscendC::CrossCoreWaitFlag(3);
+  result[block * 64] = 1;
+}
+
+// Each block but the first adds to one word, before a wait and after it.
+extern "C" __global__ __aicore__ void shares(__gm__ int32_t *word) {
+  int32_t block = AscendC::GetBlockIdx();
+  *word += block;
+  AscendC::CrossCoreSetFlag<0, PIPE_MTE3>(3);
+  AscendC::CrossCoreWaitFlag(3);
+  *word += 10 * block;
+}
+
+extern "C" __global__ __aicore__ void crowd(__gm__ int32_t *word) {
+  if (AscendC::GetBlockIdx() == 49)
+    *word = 49;
+}

@@ -15,6 +15,8 @@ from pathlib import Path
 kernels, output = sys.argv[1], Path(sys.argv[2])
 trace = output.with_suffix(".trace")
 COMMANDS = ["b add_to", "run", "stepi", "p amount", "breakpoint delete 1", "continue"]
+script = output.with_suffix(".commands")
+script.write_text("\n".join(COMMANDS) + "\n")
 EXPECTED = struct.pack("<4I", 7, 7, 7, 7)
 
 
@@ -22,18 +24,19 @@ def debug(injection):
     output.unlink(missing_ok=True)
     trace.unlink(missing_ok=True)
     run = subprocess.run(
-        ["msdebug", "-b", *(word for command in COMMANDS for word in ("-o", command)), "--",
+        ["msdebug", "-b", "-o", f"command source -e false -c false {script}", "--",
          "msdebug-launch", "--simulator", "Ascend910B1", kernels, "--kernel", "add_to",
          "--blocks", "4", "--arg", f"out:16:{output}", "--arg", "u32:7"],
         env={**os.environ, "MSDEBUG_SIMULATOR_INJECT": injection,
              "MSDEBUG_DRIVER_TRACE": str(trace)},
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-        timeout=120)
+        timeout=60)
     right = output.exists() and output.read_bytes() == EXPECTED
     shown = re.findall(r"^\(uint32_t\) (?:\$\d+ = )?(\d+)$", run.stdout, re.MULTILINE)
     complained = re.search(r"error|warning", run.stdout) is not None
-    clean = right and shown == ["7"] and run.returncode == 0
-    if (run.returncode < 0 or output.exists() != right or shown not in ([], ["7"])
+    clean = right and shown == ["7"] and not complained
+    # A trap that was left in the code, or a core left halted, would spoil the result.
+    if (run.returncode < 0 or not (right or "vanish" in injection) or shown not in ([], ["7"])
             or not (clean or complained)):
         sys.exit(f"with {injection}, status {run.returncode}:\n{run.stdout}")
     return clean

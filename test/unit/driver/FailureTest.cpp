@@ -1,6 +1,9 @@
 // The driver's traps, and every way in which a request can fail.
 #include "test/unit/driver/FakeDriver.h"
 
+#include <fcntl.h>
+#include <thread>
+
 using namespace ascend;
 using namespace std::chrono_literals;
 using testing::HasSubstr;
@@ -43,6 +46,14 @@ TEST_F(Opening, RefusesADeviceThatIsOpenAlready) {
   EXPECT_THAT(Outcome(TryOpen("Ascend910B1")),
               HasSubstr("a device of its own"));
   EXPECT_TRUE(is_enabled);
+}
+
+TEST_F(Opening, LeavesTheCloseToTheMainThread) {
+  std::thread([&] { OpenHalted(); }).join();
+  std::thread(ReleaseDeviceNodes).join();
+  EXPECT_NE(fcntl(node, F_GETFD), -1);
+  ReleaseDeviceNodes();
+  EXPECT_EQ(fcntl(node, F_GETFD), -1);
 }
 
 TEST_F(Opening, NoticesADriverThatCopiesNothing) {

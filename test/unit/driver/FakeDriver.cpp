@@ -18,7 +18,7 @@ extern "C" int __wrap_open(const char *path, int flags, int mode) {
     return __real_open(path, flags, mode);
   EXPECT_EQ(flags & O_ACCMODE, O_RDWR);
   errno = g_driver->open_error;
-  return errno ? -1 : __real_open("/dev/null", flags, mode);
+  return g_driver->node = errno ? -1 : __real_open("/dev/null", flags, mode);
 }
 
 /// Like libc, it turns only small negative results into errno.
@@ -119,7 +119,8 @@ wire::Completion FakeDriver::Answer(const wire::Request &request) {
     break;
   case Command::GetWarpInfo:
     wire::Pack(reply.payload,
-               wire::WarpInfo{.simt_pc = kCode + 0x100 * request.params[3],
+               wire::WarpInfo{.warp_id = request.params[3],
+                              .simt_pc = kCode + 0x100 * request.params[3],
                               .exec_mask = 0xf0});
     break;
   default:
@@ -160,8 +161,10 @@ int FakeDriver::Copy(const wire::GmCopy &copy) {
   uint64_t offset = copy.device_addr - kCode;
   if (!has_dma)
     return 0;
-  if (copy.host_addr % 4096 + copy.size > 4096 || offset >= memory.size())
+  if (copy.host_addr % 4096 + copy.size > 4096)
     return -1;
+  if (offset >= memory.size())
+    return -EINVAL;
   EXPECT_LE(offset % 4096 + copy.size, 4096u);
   auto *host = reinterpret_cast<uint8_t *>(copy.host_addr);
   if (copy.direction == 0)

@@ -42,6 +42,8 @@ public:
   /// As the module answers.
   int Ioctl(uint32_t number, wire::Envelope &envelope);
 
+  /// The descriptor that was last opened.
+  int node = -1;
   int open_error = 0, register_result = 0;
   bool has_dma = true, echoes = true;
   uint16_t core_count = 4;

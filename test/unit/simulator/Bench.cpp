@@ -81,6 +81,10 @@ std::optional<DeviceEvent> Bench::Await() {
 }
 
 int Bench::Ioctl(wire::Ioctl number, wire::Envelope &envelope, int caller) {
+  if (number != wire::Ioctl::CqRecv)
+    ++requests;
+  else if (runs_by_itself)
+    Run();
   auto copy = wire::Unpack<wire::GmCopy>(envelope.data);
   std::span host(reinterpret_cast<uint8_t *>(copy.host_addr),
                  number == wire::Ioctl::GmCopy ? copy.size : 0);

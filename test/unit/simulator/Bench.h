@@ -55,6 +55,9 @@ public:
   Machine machine;
   std::shared_ptr<Program> program;
   uint64_t buffer;
+  /// Whether the cores also move whenever the debugger waits.
+  bool runs_by_itself = false;
+  size_t requests = 0;
 
 private:
   FairMutex m_mutex;

@@ -1,6 +1,6 @@
 """Stops many times, and checks that no process of the run has grown. It runs inside msdebug.
 
-usage: script many_stops.check(COMMAND, STOPS)
+usage: script many_stops.check(COMMANDS, STOPS)
 """
 
 import os
@@ -11,7 +11,7 @@ import lldb
 
 WARM_UP = 200
 # Less than one allocation for each stop. The allocator's own drift is a fixed amount.
-BYTES_PER_STOP, DRIFT = 16, 256 << 10
+BYTES_PER_STOP, DRIFT = 16, 128 << 10
 
 
 class Use(NamedTuple):
@@ -42,21 +42,25 @@ def find_processes() -> dict[str, int]:
     raise LookupError("no simulator")
 
 
-def repeat(command: str, count: int) -> None:
-    for _ in range(count):
+def repeat(commands: list[str], count: int) -> None:
+    for command in commands * count:
         result = lldb.SBCommandReturnObject()
-        lldb.debugger.GetCommandInterpreter().HandleCommand(command, result)
-        assert "stop reason" in result.GetOutput(), result.GetError()
+        # LLDB would go on using the frame in which the script began.
+        thread = lldb.debugger.GetSelectedTarget().GetProcess().GetSelectedThread()
+        lldb.debugger.GetCommandInterpreter().HandleCommand(
+            command, lldb.SBExecutionContext(thread.GetSelectedFrame()), result)
+        assert result.Succeeded(), result.GetError()
 
 
-def check(command: str, stops: int) -> None:
+def check(commands: list[str], stops: int) -> None:
     processes = find_processes()
-    repeat(command, WARM_UP)
+    repeat(commands, WARM_UP)
     before = {name: measure(pid) for name, pid in processes.items()}
-    repeat(command, stops)
+    repeat(commands, stops)
     for name, pid in processes.items():
         old, new = before[name], measure(pid)
         is_flat = new.memory - old.memory <= DRIFT + BYTES_PER_STOP * stops and new[1:] == old[1:]
-        print(f"{stops} times `{command}`, {name}: {(new.memory - old.memory) >> 10:+} KiB, "
+        print(f"{stops} times `{'; '.join(commands)}`, {name}: "
+              f"{(new.memory - old.memory) >> 10:+} KiB, "
               f"{new.descriptors - old.descriptors:+} descriptors, {new.threads - old.threads:+} "
               f"threads: {'flat' if is_flat else 'GROWS'}")
