@@ -37,6 +37,8 @@ samples = os.environ.get("MSDEBUG_SAMPLES")
 if samples:
     config.available_features.add("samples")
     config.environment["MSDEBUG_SAMPLES"] = samples = os.path.abspath(samples)
+    config.available_features.update(
+        f"samples-{name}" for name in ("more", "traces") if Path(samples, name).is_dir())
 shared = here.parent.parent / "shared"
 if (shared / "logs").is_dir():
     config.available_features.add("shared")

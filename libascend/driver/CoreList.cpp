@@ -209,4 +209,18 @@ Expected<std::vector<uint16_t>> CoreList::GetErrorBits(CoreId core) {
   return DecodeErrors(m_chip, *errors);
 }
 
+Expected<std::string> CoreList::ExplainStop(CoreId core) {
+  std::string text;
+  while (!llvm::is_contained(text, '\0') && text.size() <= UINT16_MAX) {
+    auto piece = m_channel.Ask<decltype(wire::Completion::payload)>(
+        {Command::ExplainStop,
+         wire::ExplainQuery{uint8_t(core.type), uint8_t(core.index),
+                            uint16_t(text.size())}});
+    if (!piece)
+      return piece.takeError();
+    llvm::append_range(text, *piece);
+  }
+  return text.substr(0, text.find('\0'));
+}
+
 } // namespace ascend

@@ -33,6 +33,8 @@ public:
   Expected<std::vector<Warp>>
   GetWarps(CoreId core, llvm::function_ref<bool(const Warp &)> is_enough = {});
   Expected<std::vector<uint16_t>> GetErrorBits(CoreId core);
+  /// Only for the simulator.
+  Expected<std::string> ExplainStop(CoreId core);
 
 private:
   struct Entry {

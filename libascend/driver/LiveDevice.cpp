@@ -52,6 +52,11 @@ public:
     Lock lock(m_mutex);
     m_cores.Forget();
   }
+  Expected<std::string> ExplainStop(CoreId core) override {
+    Lock lock(m_mutex);
+    return m_identity.simulator_endpoint.empty() ? std::string()
+                                                 : m_cores.ExplainStop(core);
+  }
   Expected<llvm::ArrayRef<CoreState>> GetCores() override {
     Lock lock(m_mutex);
     return m_cores.GetCores();

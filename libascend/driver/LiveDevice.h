@@ -61,6 +61,9 @@ public:
   /// A step's event updates its core with no new listing. That is wrong only
   /// when the step ended the core's block: call this then.
   virtual void ForgetCores() = 0;
+  /// Why the simulator cannot go on with a core. Empty if the kernel is at
+  /// fault, and on hardware.
+  virtual Expected<std::string> ExplainStop(CoreId core) = 0;
 
   // Code. Inserting what is there, or removing what is not, costs nothing.
 

@@ -61,6 +61,8 @@ enum class Command : uint32_t {
   TaskKill = 14,
   /// Only ever received.
   Event = 101,
+  /// Only to the simulator.
+  ExplainStop = 0x5100,
 };
 
 enum class MemoryType : uint32_t {
@@ -164,6 +166,12 @@ struct Invalidate {
 
 struct DeviceInfo {
   uint64_t aic_bitmap, aiv_bitmap;
+};
+
+/// The reply is a piece of text, which a zero byte ends.
+struct ExplainQuery {
+  uint8_t core_type, core_id;
+  uint16_t offset;
 };
 
 struct CoreQuery {

@@ -130,6 +130,8 @@ llvm::StringRef wire::GetName(Command command) {
     return "READ_REGISTER";
   case Command::ReadLocalMemory:
     return "READ_LOCAL_MEMORY";
+  case Command::ExplainStop:
+    return "EXPLAIN_STOP";
   case Command::GetWarpInfo:
     return "GET_WARP_INFO";
   case Command::TaskKill:

@@ -13,6 +13,8 @@ using native::Pipe;
 
 /// Local memories are copied and computed on in these.
 constexpr uint64_t kBlockBytes = 32;
+/// What the vector unit takes at a time, and how often in one instruction.
+constexpr uint64_t kRepeatBytes = 256, kMaxRepeats = 1 << 16;
 
 struct Access {
   enum Mode : uint8_t { Read, Write, Update, Atomic };

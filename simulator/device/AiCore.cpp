@@ -2,7 +2,7 @@
 // effects, becomes Op::Kind::AiCore; see AiCoreScalar.cpp.
 #include "simulator/device/AiCore.h"
 
-#include "simulator/native/Native.h"
+#include "simulator/device/VectorForms.h"
 
 namespace ascend::simulator {
 namespace {
@@ -14,8 +14,6 @@ using aicore::ScalarType;
 using aicore::Special;
 using aicore::Word;
 using native::Control;
-
-constexpr uint8_t kLinkRegister = 31;
 
 Op Constant(Kind kind, uint8_t rd, uint8_t rs1, uint64_t value) {
   return {.kind = kind, .rd = rd, .rs1 = rs1, .immediate = value};
@@ -103,7 +101,9 @@ std::optional<Op> ReadSpecial(Word word, uint64_t address) {
                  word.XD());
   if (special == Special::PC)
     return Constant(Kind::Add, word.XD(), kZeroRegister, address);
-  if (std::optional<uint8_t> slot = GetSlot(special))
+  // What a loop leaves in its counter is not known.
+  if (std::optional<uint8_t> slot = GetSlot(special);
+      slot && special != Special::LoopCount)
     return Constant(Kind::Add, word.XD(), *slot, 0);
   return std::nullopt;
 }
@@ -203,6 +203,8 @@ std::optional<Op> Translate(Opcode opcode, Word word, uint64_t address) {
   case Opcode::WriteSpecialImmediate:
     return WriteSpecial(word.TargetSpecial(), kZeroRegister, word.Get(15, 0));
   case Opcode::MoveMask:
+    if (word.Get(1, 0))
+      return std::nullopt;
     return Constant(Kind::Add, kMaskRegisters + word.Get(7, 7), word.XT(), 0);
 
   case Opcode::Jump:
@@ -249,6 +251,16 @@ std::optional<Op> Translate(Opcode opcode, Word word, uint64_t address) {
   }
 }
 
+uint8_t FindVectorForm(Word word) {
+  llvm::ArrayRef<VectorForm> forms = GetVectorForms();
+  const aicore::Row *row = aicore::FindRow(word, aicore::k910B);
+  if (!row || row->opcode != Opcode::Vector)
+    return forms.size();
+  InstructionText text = aicore::GetText(*row, word, 0);
+  return std::ranges::find(forms, text.mnemonic.str(), &VectorForm::mnemonic) -
+         forms.begin();
+}
+
 } // namespace
 
 uint8_t GetComparand(Word jump) {
@@ -259,9 +271,12 @@ uint8_t GetComparand(Word jump) {
 Op TranslateAiCore(uint32_t bits, uint64_t address) {
   Word word{bits};
   Opcode opcode = aicore::Identify(word);
-  return Translate(opcode, word, address)
-      .value_or(
-          Op{.kind = Kind::AiCore, .code = uint8_t(opcode), .immediate = bits});
+  if (std::optional<Op> op = Translate(opcode, word, address))
+    return *op;
+  return {.kind = Kind::AiCore,
+          .code = uint8_t(opcode),
+          .form = FindVectorForm(word),
+          .immediate = bits};
 }
 
 } // namespace ascend::simulator

@@ -1,7 +1,6 @@
 // The 910B's scalar instructions that are no single operation of the executor.
 #include "simulator/device/AiCore.h"
 #include "simulator/device/Core.h"
-#include "simulator/device/Numbers.h"
 #include "simulator/device/Units.h"
 
 #include <cmath>
@@ -15,23 +14,34 @@ using aicore::Opcode;
 using aicore::ScalarType;
 using aicore::Word;
 
-constexpr uint8_t kLinkRegister = 31;
-
 float ToFloat(uint64_t bits) { return std::bit_cast<float>(uint32_t(bits)); }
 uint64_t ToBits(float value) { return std::bit_cast<uint32_t>(value); }
 
-template <typename Number> bool Holds(Condition condition, Number a, Number b) {
-  const bool results[] = {a == b, a < b || a > b, a<b, a> b, a >= b, a <= b};
+// These give nothing where no evidence says what the hardware does: for forms
+// that no checked kernel has, for the order of a NaN, and on division by zero.
+
+template <typename Number>
+std::optional<bool> Holds(Condition condition, Number a, Number b) {
+  std::partial_ordering order = a <=> b;
+  if (order == std::partial_ordering::unordered)
+    return std::nullopt;
+  const bool results[] = {std::is_eq(order),   std::is_neq(order),
+                          std::is_lt(order),   std::is_gt(order),
+                          std::is_gteq(order), std::is_lteq(order)};
   return results[unsigned(condition)];
 }
 
-bool Holds(Condition condition, ScalarType type, uint64_t a, uint64_t b) {
+std::optional<bool> Holds(Condition condition, ScalarType type, uint64_t a,
+                          uint64_t b) {
   return type == ScalarType::F32   ? Holds(condition, ToFloat(a), ToFloat(b))
          : type == ScalarType::S64 ? Holds<int64_t>(condition, a, b)
                                    : Holds(condition, a, b);
 }
 
 std::optional<float> ComputeFloat(Opcode opcode, float d, float n, float m) {
+  if ((opcode == Opcode::Max || opcode == Opcode::Min) &&
+      std::isunordered(n, m))
+    return std::nullopt;
   switch (opcode) {
     // clang-format off
   case Opcode::Add:         return n + m;
@@ -39,17 +49,14 @@ std::optional<float> ComputeFloat(Opcode opcode, float d, float n, float m) {
   case Opcode::Multiply:    return n * m;
   case Opcode::MultiplyAdd: return std::fma(n, m, d);
   case Opcode::Divide:      return n / m;
-  case Opcode::Max:         return std::fmax(n, m);
-  case Opcode::Min:         return std::fmin(n, m);
+  case Opcode::Max:         return std::max(n, m);
+  case Opcode::Min:         return std::min(n, m);
   case Opcode::SquareRoot:  return std::sqrt(n);
-  case Opcode::Negate:      return -n;
-  case Opcode::Absolute:    return std::fabs(n);
   default:                  return std::nullopt;
     // clang-format on
   }
 }
 
-/// Nothing where the hardware's result is not known, as on division by zero.
 template <typename Integer>
 std::optional<uint64_t> ComputeInteger(Opcode opcode, Integer n, Integer m) {
   bool divides =
@@ -61,7 +68,9 @@ std::optional<uint64_t> ComputeInteger(Opcode opcode, Integer n, Integer m) {
   case Opcode::Remainder:
     return divides ? std::optional<uint64_t>(n % m) : std::nullopt;
   case Opcode::Max:
-    return std::max(n, m);
+    // The unsigned MIN is named as one of 32 bits, so MAX may be too.
+    return std::is_signed_v<Integer> ? std::optional<uint64_t>(std::max(n, m))
+                                     : std::nullopt;
   case Opcode::Min:
     return std::min(n, m);
   case Opcode::Absolute:
@@ -71,30 +80,29 @@ std::optional<uint64_t> ComputeInteger(Opcode opcode, Integer n, Integer m) {
   }
 }
 
-uint64_t ConvertScalar(unsigned mode, uint64_t value) {
-  using enum native::Rounding;
-  using enum Type;
-  constexpr std::tuple<Type, Type, native::Rounding> kModes[] = {
-      {I32, F32, Away},  {I32, F32, Floor}, {I32, F32, Ceil},
-      {I32, F32, Trunc}, {I32, F32, Even},  {F32, I32, Even},
-      {F16, F32, Even},  {F32, F16, Even},  {F16, F32, Odd}};
-  auto [to, from, rounding] = kModes[mode];
-  uint64_t result = 0;
-  Convert(to, from, rounding, reinterpret_cast<uint8_t *>(&result),
-          reinterpret_cast<uint8_t *>(&value), 1);
-  return result;
+std::optional<uint64_t> ConvertScalar(unsigned mode, uint64_t value) {
+  enum { kTruncate = 3, kFromInteger = 5, kFromHalf = 7 };
+  float number = ToFloat(value);
+  if (mode == kTruncate && std::abs(number) < 0x1p31F)
+    return uint32_t(int32_t(number));
+  if (mode == kFromInteger)
+    return ToBits(int32_t(value));
+  if (mode == kFromHalf)
+    return ToBits(std::bit_cast<_Float16>(uint16_t(value)));
+  return std::nullopt;
 }
 
 class Runner {
 public:
   Runner(Core &core, Context &context, const Op &op)
       : m_core(core), m_context(context), m_tracker(core.tracker), x(context.x),
-        m_opcode(Opcode(op.code)), m_word{uint32_t(op.immediate)},
+        m_op(op), m_opcode(Opcode(op.code)), m_word{uint32_t(op.immediate)},
         m_next(context.pc + kWordSize) {}
 
   Stop Run() {
     if (!RunMemory() && !RunFlow() && !RunArithmetic() &&
-        !RunAiCoreUnit(m_core, x, m_opcode, m_word))
+        !RunAiCoreVector(m_core, x, m_op) &&
+        !RunAiCoreMove(m_core, x, m_opcode, m_word))
       m_core.RefuseWord();
     m_tracker.taint = nullptr;
     if (m_stop == Stop::Paused)
@@ -107,9 +115,7 @@ public:
 private:
   void Write(uint8_t number, std::optional<uint64_t> value,
              std::initializer_list<uint8_t> sources) {
-    Cause cause = nullptr;
-    for (uint8_t source : sources)
-      cause = cause ? cause : m_tracker.Get(source);
+    Cause cause = m_tracker.FindCause(sources);
     m_tracker.Set(number, cause || value ? cause : m_tracker.Skip());
     x[number] = value.value_or(0);
   }
@@ -199,8 +205,11 @@ private:
       bool is_far = m_opcode == Opcode::JumpCompareByRegister;
       uint8_t a = m_word.ComparedRegister(), b = GetComparand(m_word),
               offset = is_far ? m_word.CompareJumpRegister() : kZeroRegister;
-      Jump(Holds(Condition(m_word.Get(20, 18)), m_word.ComparedType(), x[a],
-                 x[b]),
+      std::optional<bool> taken = Holds(Condition(m_word.Get(20, 18)),
+                                        m_word.ComparedType(), x[a], x[b]);
+      if (!taken && m_tracker.Require({a, b}, "a branch"))
+        m_core.RefuseWord("the order of a NaN in ");
+      Jump(taken.value_or(false),
            is_far ? GetFarTarget(offset)
                   : m_context.pc + m_word.CompareJumpBytes(),
            {a, b, offset});
@@ -219,9 +228,10 @@ private:
       break;
     case Opcode::Loop:
       x[kLoopStartRegister] = m_next;
-      // What a loop of no rounds does is not known.
-      return !m_tracker.Require({kLoopCountRegister}, "a loop's count") ||
-             x[kLoopCountRegister] != 0;
+      if (m_tracker.Require({kLoopCountRegister}, "a loop's count") &&
+          x[kLoopCountRegister] == 0)
+        m_core.RefuseWord("a count of 0 in ");
+      break;
     case Opcode::EndLoop:
       if (x[kLoopCountRegister] == 0)
         return false;
@@ -276,9 +286,13 @@ private:
             Holds(Condition(m_word.Get(6, 4)), type, x[n], x[m]), {n, m});
       return true;
     case Opcode::ReadSpecial:
-      m_tracker.Set(d, m_word.SourceSpecial() == aicore::Special::Status
-                           ? m_tracker.SkipOverflowFlags()
-                           : m_tracker.Skip());
+      if (m_word.SourceSpecial() == aicore::Special::Status)
+        m_tracker.Set(d, m_tracker.SkipOverflowFlags());
+      else if (m_word.SourceSpecial() == aicore::Special::Accumulator &&
+               x[kHasSumRegister])
+        Write(d, x[kAccumulatorRegister], {kAccumulatorRegister});
+      else
+        Write(d, std::nullopt, {});
       return true;
     case Opcode::SquareRoot:
     case Opcode::Negate:
@@ -306,6 +320,7 @@ private:
   Context &m_context;
   Tracker &m_tracker;
   uint64_t *const x;
+  const Op &m_op;
   const Opcode m_opcode;
   const Word m_word;
   uint64_t m_next;

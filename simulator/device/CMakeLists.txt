@@ -1,8 +1,9 @@
 ascend_library(simulator-device
   Access.cpp
   AiCore.cpp
+  AiCoreMoves.cpp
   AiCoreScalar.cpp
-  AiCoreUnits.cpp
+  AiCoreVector.cpp
   Copy.cpp
   Core.cpp
   CoreDump.cpp
@@ -29,6 +30,7 @@ ascend_library(simulator-device
   Tracker.cpp
   Units.cpp
   Vector.cpp
+  VectorForms.cpp
   check/Checker.cpp
   check/Findings.cpp
   check/GlobalChecks.cpp

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "simulator/device/NotComputed.h"
 #include "simulator/device/Op.h"
 
-namespace ascend::simulator {
+#include <vector>
 
-constexpr unsigned kGlobalsRegister = 4, kFirstArgument = 10,
-                   kFramePointer = 29, kStackPointer = 30;
+namespace ascend::simulator {
 
 /// Host memory that stands at some addresses of a core.
 struct Window {
@@ -22,7 +22,13 @@ struct Window {
 
 /// What runs instructions: a scalar unit, a SIMD function or a SIMT thread.
 struct Context {
+  Cause GetCause(uint8_t number) const {
+    return causes.empty() ? nullptr : causes[number];
+  }
+
   uint64_t x[kRegisterSlots] = {};
+  /// For each register; empty while all are computed.
+  std::vector<Cause> causes;
   uint64_t pc = 0;
   Window stack;
   /// Calls that have not returned, and for the memory checks, which they are.

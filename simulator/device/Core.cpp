@@ -66,7 +66,7 @@ void Core::Start(Task &task, Seat seat, Checker *checks) {
                m_stack.GetBytes()};
   m_scalar = {.pc = GetEntry(), .stack = stack};
   // The vendor's kernels find their stack and their arguments themselves.
-  if (!task.program->GetImage().GetTarget().stand_in) {
+  if (!RunsStandIn()) {
     for (int value = kLeastConstant; value <= kGreatestConstant; ++value)
       m_scalar.x[GetConstantRegister(value)] = value;
     m_scalar.x[kMaskRegisters] = m_scalar.x[kMaskRegisters + 1] = UINT64_MAX;
@@ -115,7 +115,7 @@ void Core::Launch() {
   if (checker)
     first.call_chain = checker->GetSite();
   if (simt)
-    m_simt.Start(first, dim);
+    m_simt.Start(*this, first, dim);
   else
     m_simd = first;
   m_position = simt ? Position::Simt : Position::Simd;
@@ -225,7 +225,7 @@ uint8_t *Core::LocateWindow(const Context &context, uint64_t address,
   constexpr uint64_t kRecordSize = 32;
   uint64_t top = m_scalar.stack.size - kRecordSize;
   Window record;
-  if (!GetProgram().GetImage().GetTarget().stand_in)
+  if (!RunsStandIn())
     record = {kStackWindow + top, kRecordSize, m_scalar.stack.bytes + top};
   for (const Window &window : {context.stack, m_scalar.stack, ub, record})
     if (uint8_t *bytes = window.Locate(address, size))
@@ -242,9 +242,8 @@ void Core::Raise(CoreFault::Kind kind, const Access &access, std::string text) {
     checker->NoteFault(*fault);
 }
 
-void Core::RefuseWord() {
-  Raise(CoreFault::NotModelled, {},
-        "the simulator does not model this instruction");
+void Core::RefuseWord(const char *part) {
+  Raise(CoreFault::NotModelled, {}, *tracker.MakeCause(part));
 }
 
 Window Core::GetRest(Memory memory, uint64_t address) const {

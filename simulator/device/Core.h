@@ -31,6 +31,9 @@ public:
   CoreId GetId() const { return m_id; }
   Task &GetTask() const { return *m_task; }
   Program &GetProgram() const { return *m_task->program; }
+  bool RunsStandIn() const {
+    return GetProgram().GetImage().GetTarget().stand_in;
+  }
   Seat GetSeat() const { return m_seat; }
   Position GetPosition() const { return m_position; }
   /// The pipe that the running code's own loads and stores belong to.
@@ -57,8 +60,8 @@ public:
   bool CheckAlignment(const Access &access, uint64_t alignment = kBlockBytes);
   void Raise(CoreFault::Kind kind, const Access &access, std::string text);
   /// Stops at an instruction that the hardware may have, but the simulator
-  /// lacks.
-  void RefuseWord();
+  /// lacks; see Tracker::MakeCause.
+  void RefuseWord(const char *part = "");
   /// From the address to the end of its buffer, or in GM of its allocation.
   Window GetRest(Memory memory, uint64_t address) const;
   /// What the instruction so far calls for; Stop::Paused if nothing.

@@ -74,14 +74,12 @@ public:
 
   Error ReadRegisterCell(CoreId id, uint64_t address, Buffer bytes) override {
     const Register *reg = m_registers.Find(address);
-    wire::Block cell{};
+    std::optional<wire::Block> cell;
     if (reg && reg->access == Register::Access::CoreOnly)
-      wire::Pack(cell, ErrorRecord(*m_cores.at(id)).Read(reg->name));
+      wire::Pack(cell.emplace(), ErrorRecord(*m_cores.at(id)).Read(reg->name));
     else if (reg)
       cell = m_registers.Read(*m_cores.at(id), *reg, address);
-    return CopyFrom(reg && IsComputed(*m_cores.at(id), *reg) ? cell.data()
-                                                             : nullptr,
-                    address, bytes);
+    return CopyFrom(cell ? cell->data() : nullptr, address, bytes);
   }
 
 private:

@@ -22,6 +22,8 @@ constexpr Range kAreas[] = {{0x12c0c0000000, 0x100000000000},
 constexpr Range kAllAddresses{0x1000000, (uint64_t{1} << 48) - 0x1000000};
 /// Unmapped bytes between allocations, so that an overrun does not land in one.
 constexpr uint64_t kGap = 1 << 20;
+/// The real runtime rounds a size up to this, and adds as much again.
+constexpr uint64_t kPadding = 32;
 constexpr uint64_t kLargePage = 2 << 20;
 constexpr uint64_t kMaxReservation = uint64_t{1} << 40;
 
@@ -53,7 +55,7 @@ Error RefuseSize(uint64_t size) {
 const DeviceMemory::Allocation *DeviceMemory::FindOverlap(Range pages) const {
   auto below = m_allocations.upper_bound(pages.address + pages.size);
   if (below == m_allocations.end() ||
-      below->first + below->second.pages.size <= pages.address)
+      below->second.address + below->second.size <= pages.address)
     return nullptr;
   return &below->second;
 }
@@ -82,6 +84,14 @@ Expected<DeviceMemory::Allocation &> DeviceMemory::Add(Use use, uint64_t size,
   }
 
   Range pages = GetPages(address, size);
+  // A replay may put one allocation right after another.
+  if (Allocation *below = Find(pages.address))
+    below->pages.size = pages.address - below->pages.address;
+  if (Range padded{pages.address, address + llvm::alignTo(size, kPadding) +
+                                      kPadding - pages.address};
+      use == Use::Data && padded.size > pages.size &&
+      !Find(pages.address + pages.size))
+    pages = padded;
   Pages host(pages.size);
   if (!host.GetBytes())
     return Fail("the host has no {0} bytes for the device: {1}", size,

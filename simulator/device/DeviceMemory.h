@@ -1,6 +1,7 @@
-// Global memory: a sparse address space that is mapped by the 4 KiB page. So,
-// as on hardware, a small overrun goes unnoticed and a larger one faults.
-// Addresses are not used twice while there are fresh ones.
+// Global memory: a sparse address space that is mapped by the 4 KiB page,
+// and always as far as the real runtime's padding. So, as on hardware, a small
+// overrun goes unnoticed and a larger one faults. Addresses are not used twice
+// while there are fresh ones.
 #pragma once
 
 #include "libascend/support/Error.h"
@@ -31,6 +32,7 @@ public:
   /// With the size that was asked for.
   struct Allocation : Range {
     Use use;
+    /// What is mapped, with the padding.
     Range pages;
     Pages host;
     bool read_only = false;

@@ -254,8 +254,7 @@ Stop Execute(Core &core, Context &context, int64_t &budget) {
     context.pc += kWordSize;
     --budget;
   }
-  if (core.tracker.IsActive())
-    core.tracker.RestIfAllIsKnown();
+  core.tracker.Enter(context);
   Stop stop = Stop::Paused;
   while (stop == Stop::Paused && budget > 0)
     stop = core.tracker.IsActive()

@@ -107,10 +107,10 @@ std::string GetProcessName(int pid) {
 
 } // namespace
 
-void ReportNotModelled(const Core &core) {
-  llvm::errs() << formatv(
-      "msdebug-simulator: {0} stopped at {1}: {2}.\n", GetName(core.GetId()),
-      core.GetProgram().Describe(core.fault->pc), core.fault->text);
+std::string ExplainStop(const Core &core) {
+  return core.fault && core.fault->kind == CoreFault::NotModelled
+             ? core.fault->text
+             : "";
 }
 
 void ReportSkipped(const Task &task) {
@@ -119,11 +119,12 @@ void ReportSkipped(const Task &task) {
     return;
   uint64_t total = 0;
   std::string list;
-  for (auto [index, skipped] :
-       llvm::enumerate(llvm::make_second_range(task.skipped))) {
-    total += skipped.count;
+  for (auto [index, skipped] : llvm::enumerate(task.skipped)) {
+    auto [address, part] = skipped.first;
+    total += skipped.second;
     if (index < kShown)
-      list += formatv("  {0} x {1}\n", skipped.count, skipped.instruction);
+      list += formatv("  {0} x {1}{2}\n", skipped.second, part,
+                      task.program->Describe(address));
     else if (index == kShown)
       list += formatv("  and {0} more places\n", task.skipped.size() - kShown);
   }
@@ -142,11 +143,15 @@ Failure ReportFault(Machine &machine, const Task &task) {
       DescribeCore(settings, task, *core, lines);
       timed_out |= core->fault->kind == CoreFault::Timeout;
     }
-  if (lines.empty())
-    return {
-        ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-        "the simulator could not run the kernel to its end; it has said why "
-        "above"};
+  if (lines.empty()) {
+    const Core &core = **llvm::find_if(
+        task.cores, [](const Core *core) { return core->fault.has_value(); });
+    std::string text =
+        formatv("the simulator stopped {0} at pc {1:x}: {2}",
+                GetName(core.GetId()), core.fault->pc, core.fault->text);
+    llvm::errs() << "msdebug-simulator: " << text << ".\n";
+    return {ACL_ERROR_RT_FEATURE_NOT_SUPPORT, text};
+  }
 
   Failure failure{task.ratio.cube
                       ? (timed_out ? ACL_ERROR_RT_AICORE_TIMEOUT

@@ -12,8 +12,9 @@ Failure ReportFault(Machine &machine, const Task &task);
 /// Gives the file's path.
 Expected<std::string> DumpCore(Machine &machine, const Task &task);
 
-/// These print what is no fault of the kernel's, in the simulator's own name.
-void ReportNotModelled(const Core &core);
+/// Why the simulator cannot go on with a core; empty for a fault of the kernel.
+std::string ExplainStop(const Core &core);
+/// Prints the operations that were not modelled, if any.
 void ReportSkipped(const Task &task);
 
 } // namespace ascend::simulator

@@ -1,6 +1,7 @@
 #include "simulator/device/Firmware.h"
 
 #include "simulator/device/ErrorRecord.h"
+#include "simulator/device/FaultReport.h"
 
 namespace ascend::simulator {
 namespace {
@@ -178,6 +179,8 @@ std::optional<Payload> Firmware::Handle(const wire::Request &request) {
     return With(request, &Firmware::ReadRegister);
   case Command::ReadLocalMemory:
     return With(request, &Firmware::ReadMemory);
+  case Command::ExplainStop:
+    return With(request, &Firmware::Explain);
   case Command::TaskKill:
     return With(request, &Firmware::Kill);
   default:
@@ -289,19 +292,19 @@ std::optional<Payload> Firmware::SetBreakpoint(Command command,
 
 std::optional<Payload> Firmware::GetCore(Command,
                                          const wire::CoreQuery &query) {
-  std::vector<CoreState> states = m_machine.ListCores();
-  if (query.info_idx >= states.size())
+  std::optional<CoreState> listed = m_machine.GetListed(query.info_idx);
+  if (!listed)
     return query.info_idx == 0 ? std::optional(kDone) : kRefused;
-  const CoreState &state = states[query.info_idx];
+  const CoreState &state = *listed;
   if (query.require_err_info)
     return Reply(Encode(
         m_chip, ErrorRecord(*FindCore(unsigned(state.id.type), state.id.index))
                     .GetBit()));
   return Reply(wire::CoreInfo{
-      uint8_t(state.id.index), uint8_t(state.position), uint16_t(states.size()),
-      uint32_t(state.id.type), *state.stream, *state.task, *state.block,
-      uint32_t(state.status), GetWirePc(state), state.thread_dim.x,
-      state.thread_dim.y, state.thread_dim.z});
+      uint8_t(state.id.index), uint8_t(state.position),
+      uint16_t(m_machine.CountListed()), uint32_t(state.id.type), *state.stream,
+      *state.task, *state.block, uint32_t(state.status), GetWirePc(state),
+      state.thread_dim.x, state.thread_dim.y, state.thread_dim.z});
 }
 
 std::optional<Payload> Firmware::GetWarp(Command,
@@ -327,8 +330,9 @@ std::optional<Payload> Firmware::ReadRegister(Command,
   if (!core || !reg || reg->access == Register::Access::CoreOnly ||
       !reg->IsOn(core->GetId().type))
     return kRefused;
-  return Mark(Reply(m_registers.Read(*core, *reg, query.src_addr)),
-              IsComputed(*core, *reg) ? 0 : UINT32_MAX);
+  std::optional<wire::Block> cell =
+      m_registers.Read(*core, *reg, query.src_addr);
+  return cell ? Reply(*cell) : Mark({}, UINT32_MAX);
 }
 
 std::optional<Payload> Firmware::ReadMemory(Command,
@@ -367,6 +371,18 @@ std::optional<Payload> Firmware::ReadMemory(Command,
       GetSpaceOfMemoryType(uint32_t(query.mem_type));
   std::optional<Memory> memory = space ? ToMemory(*space) : std::nullopt;
   return memory ? ReadLocal(*core, *memory, address, not_computed) : kRefused;
+}
+
+std::optional<Payload> Firmware::Explain(Command,
+                                         const wire::ExplainQuery &query) {
+  const Core *core = FindHalted(query.core_type, query.core_id);
+  if (!core)
+    return kRefused;
+  Payload payload{};
+  llvm::copy(
+      llvm::StringRef(ExplainStop(*core)).substr(query.offset, payload.size()),
+      payload.begin());
+  return payload;
 }
 
 std::optional<Payload> Firmware::Kill(Command, const wire::Kill &order) {

@@ -40,6 +40,8 @@ private:
   std::optional<Payload> ReadRegister(wire::Command,
                                       const wire::RegQuery &query);
   std::optional<Payload> ReadMemory(wire::Command, const wire::MemQuery &query);
+  std::optional<Payload> Explain(wire::Command,
+                                 const wire::ExplainQuery &query);
   std::optional<Payload> Kill(wire::Command, const wire::Kill &order);
   Payload GetDevice() const;
 

@@ -90,6 +90,9 @@ bool Machine::Dispatch(Task &task) {
         core.motion = task.halted ? Motion::Halted : Motion::Running;
         core.status = task.halted ? CoreStatus::Unknown : CoreStatus::Running;
         task.cores.push_back(&core);
+        m_busy.insert(
+            std::ranges::upper_bound(m_busy, core.GetId(), {}, &Core::GetId),
+            &core);
         m_killed.clear();
       }
   // Waiting for cores does not count against the timeout.
@@ -102,6 +105,7 @@ bool Machine::Dispatch(Task &task) {
 void Machine::Release(Task &task, Core &core) {
   core.busy = false;
   std::erase(task.cores, &core);
+  std::erase(m_busy, &core);
 }
 
 void Machine::Finish(Task &task, std::optional<Failure> failure) {
@@ -192,8 +196,6 @@ bool Machine::Advance(Task &task) {
 }
 
 void Machine::Report(Task &task, Core &core) {
-  if (core.fault && core.fault->kind == CoreFault::NotModelled)
-    ReportNotModelled(core);
   if (!m_listener)
     return Finish(task, ReportFault(*this, task));
   CoreState state = GetState(core);
@@ -270,12 +272,13 @@ CoreState Machine::GetState(const Core &core) const {
   return state;
 }
 
-std::vector<CoreState> Machine::ListCores() const {
-  std::vector<CoreState> states = m_killed;
-  for (const Core &core : m_cores)
-    if (core.busy)
-      states.push_back(GetState(core));
-  return states;
+std::optional<CoreState> Machine::GetListed(size_t index) const {
+  if (index < m_killed.size())
+    return m_killed[index];
+  index -= m_killed.size();
+  if (index >= m_busy.size())
+    return std::nullopt;
+  return GetState(*m_busy[index]);
 }
 
 void Machine::SetListener(Listener listener) {

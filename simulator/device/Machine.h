@@ -57,8 +57,10 @@ public:
   bool HasKilled() const { return !m_killed.empty(); }
   /// Cube cores first.
   std::deque<Core> &GetCores() { return m_cores; }
-  /// Those at work, and those of the last task that was killed.
-  std::vector<CoreState> ListCores() const;
+  /// The list has the cores of the last task that was killed, then those at
+  /// work.
+  size_t CountListed() const { return m_killed.size() + m_busy.size(); }
+  std::optional<CoreState> GetListed(size_t index) const;
   CoreState GetState(const Core &core) const;
   /// These take halted cores.
   void Resume(llvm::ArrayRef<Core *> cores);
@@ -87,6 +89,8 @@ private:
   std::deque<Core> m_cores;
   std::list<std::shared_ptr<Task>> m_tasks;
   std::vector<std::weak_ptr<Program>> m_programs;
+  /// By their ids.
+  std::vector<const Core *> m_busy;
   std::vector<CoreState> m_killed;
   bool m_has_news = false;
   Listener m_listener;

@@ -25,6 +25,7 @@ public:
     return &*m_causes.insert(std::move(text)).first;
   }
 
+  bool IsAllKnown() const { return m_runs.IsUniform(); }
   /// The first such bytes in the range that share a cause; empty if none.
   Run FindRun(const uint8_t *bytes, uint64_t size) const;
   Cause Find(const uint8_t *bytes, uint64_t size) const {
@@ -42,7 +43,6 @@ public:
   void Carry(const uint8_t *to, const uint8_t *from, uint64_t size);
 
 private:
-  bool IsAllKnown() const { return m_runs.IsUniform(); }
   void SetRun(const uint8_t *bytes, uint64_t size, Cause cause);
 
   RangeMap<Cause> m_runs;

@@ -6,13 +6,16 @@
 
 namespace ascend::simulator {
 
+constexpr uint8_t kGlobalsRegister = 4, kFirstArgument = 10, kFramePointer = 29,
+                  kStackPointer = 30, kLinkRegister = 31;
 // Registers that no instruction set can name.
 constexpr uint8_t kZeroRegister = 32, kSinkRegister = 33;
 // The 910B's special registers, and the constants that its words can name.
 constexpr uint8_t kFlagRegister = 34, kControlRegister = 35,
                   kLoopCountRegister = 36, kLoopStartRegister = 37,
                   kPadRegister = 38, kFftsRegister = 39, kFillRegister = 40,
-                  kMaskRegisters = 41;
+                  kAccumulatorRegister = 41, kHasSumRegister = 42,
+                  kMaskRegisters = 43;
 constexpr int kLeastConstant = -16, kGreatestConstant = 15;
 constexpr uint8_t GetConstantRegister(int value) {
   return kMaskRegisters + 2 + value - kLeastConstant;
@@ -113,6 +116,8 @@ struct Op {
   union {
     uint8_t float_type = 0;
     uint8_t width;
+    /// Its place among GetVectorForms(), or past their end.
+    uint8_t form;
   };
   uint8_t rounding = 0;
   uint64_t immediate = 0;

@@ -69,6 +69,8 @@ std::string FormatValue(Core &core, const std::string &start,
 void RunPrint(Core &core, uint64_t format_address, uint64_t values,
               uint64_t count, bool hold_back) {
   std::string format = ReadString(core, format_address), &text = core.unprinted;
+  if (!core.tracker.Require(core.tracker.taint, "a format"))
+    return;
   auto take = [](llvm::StringRef &rest, llvm::StringRef letters, size_t limit) {
     llvm::StringRef taken =
         rest.take_front(std::min(rest.find_first_not_of(letters), limit));
@@ -94,8 +96,13 @@ void RunPrint(Core &core, uint64_t format_address, uint64_t values,
       text += rest.drop_back(after.size());
     } else if (const uint8_t *value =
                    core.ReachScalar(values, sizeof(uint64_t), Access::Read)) {
-      text += FormatValue(core, start, length, letter.front(),
-                          llvm::support::endian::read64le(value));
+      std::string formatted =
+          core.tracker.taint
+              ? ""
+              : FormatValue(core, start, length, letter.front(),
+                            llvm::support::endian::read64le(value));
+      text += std::exchange(core.tracker.taint, nullptr) ? "<not computed>"
+                                                         : formatted;
       values += sizeof(uint64_t);
       --count;
     }

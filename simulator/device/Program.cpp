@@ -97,15 +97,23 @@ std::string Program::Describe(uint64_t address) {
                    .str()
              : "data",
       listed ? listed->instruction.bits : GetWord(address), offset);
+  std::vector<SourceFrame> frames = Symbolize(address);
+  auto frame = llvm::find_if(frames, IsUsersLine);
+  if (frame == frames.end())
+    frame = frames.begin();
+  if (frame == frames.end() || !frame->line)
+    return text;
+  return llvm::formatv("{0}, {1}:{2}", text,
+                       Printable(llvm::sys::path::filename(frame->file)),
+                       frame->line);
+}
+
+std::vector<SourceFrame> Program::Symbolize(uint64_t address) {
   if (!m_symbolizer)
     m_symbolizer = llvm::expectedToOptional(Symbolizer::Create(m_image));
-  if (m_symbolizer)
-    for (const SourceFrame &frame : m_symbolizer->Symbolize(offset))
-      if (frame.line && !IsLibrarySource(frame.file))
-        return llvm::formatv("{0}, {1}:{2}", text,
-                             Printable(llvm::sys::path::filename(frame.file)),
-                             frame.line);
-  return text;
+  if (!m_symbolizer)
+    return {};
+  return m_symbolizer->Symbolize(address - m_range.address);
 }
 
 void Program::Invalidate(DeviceMemory::Range range) {

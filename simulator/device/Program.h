@@ -13,6 +13,10 @@ constexpr uint64_t kWordSize = 4;
 /// The window holds this much for each core.
 constexpr uint64_t kLargestStack = 0x20000;
 
+inline bool IsUsersLine(const SourceFrame &frame) {
+  return frame.line && !IsLibrarySource(frame.file);
+}
+
 class Program {
 public:
   static Expected<std::shared_ptr<Program>>
@@ -25,6 +29,8 @@ public:
   DeviceMemory::Range GetRange() const { return m_range; }
   /// "VADD.F16 (0x85483104) at offset 0x1c, add.cpp:12": the user's line.
   std::string Describe(uint64_t address);
+  /// The innermost first; none without debug information.
+  std::vector<SourceFrame> Symbolize(uint64_t address);
 
   /// Of the per-core variables, which lie at the bottom of a stack slot.
   uint64_t GetGlobalsSize() const { return m_globals_size; }

@@ -44,20 +44,27 @@ std::optional<unsigned> GetSlot(const Register &reg) {
       .Default(GetNumber(reg.name, "GPR"));
 }
 
-uint64_t ReadPlain(const Core &core, const Register &reg) {
+std::optional<uint64_t> Get(const Context &context, unsigned number,
+                            unsigned shift = 0, unsigned width = 64) {
+  if (context.GetCause(number))
+    return std::nullopt;
+  return context.x[number] >> shift & llvm::maskTrailingOnes<uint64_t>(width);
+}
+
+std::optional<uint64_t> ReadPlain(const Core &core, const Register &reg) {
   if (std::optional<unsigned> slot = GetSlot(reg))
-    return core.GetScalar().x[*slot];
+    return Get(core.GetScalar(), *slot);
   if (reg.role == Register::Role::PC)
     return core.GetPosition() == Position::Scalar ? core.GetPc()
                                                   : core.GetScalar().pc;
   if (std::optional<unsigned> number = GetNumber(reg.name, "TPES"))
-    return uint32_t(core.GetSimd().x[*number]);
+    return Get(core.GetSimd(), *number, 0, 32);
   if (std::optional<unsigned> number = GetNumber(reg.name, "S"))
-    return core.GetSimd().x[*number % kGeneralRegisters] >> 32;
+    return Get(core.GetSimd(), *number % kGeneralRegisters, 32);
 
   Dim3 dim =
       core.GetPosition() == Position::Simt ? core.GetSimt().GetDim() : Dim3();
-  return llvm::StringSwitch<uint64_t>(reg.name)
+  return llvm::StringSwitch<std::optional<uint64_t>>(reg.name)
       .Case("VPC", core.GetSimd().pc & wire::kSimdPcMask)
       .Case("VTHREADDIM_X", dim.x)
       .Case("VTHREADDIM_Y", dim.y)
@@ -65,7 +72,9 @@ uint64_t ReadPlain(const Core &core, const Register &reg) {
       .Case("BLOCKID", core.ReadSpecial(Special::BlockId))
       .Case("BLOCKDIM", core.ReadSpecial(Special::BlockCount))
       .Case("PARA_BASE", core.ReadSpecial(Special::ParaBase))
-      .Case("SYS_CNT", core.ReadSpecial(Special::Cycles))
+      .Case("SYS_CNT", core.RunsStandIn()
+                           ? std::optional(core.ReadSpecial(Special::Cycles))
+                           : std::nullopt)
       .Cases({"COREID", "CORE_ID"}, core.ReadSpecial(Special::CoreId))
       .Case("VEC_CORE_ID", core.GetId().index)
       .Case("CALL_DEPTH_CNT", core.GetScalar().depth)
@@ -79,11 +88,12 @@ uint64_t ReadPlain(const Core &core, const Register &reg) {
       .Case("MTE2_EVENT_TABLE", GetEventTable(core, Pipe::Mte2))
       .Case("MTE3_EVENT_TABLE", GetEventTable(core, Pipe::Mte3))
       .Case("FIXP_EVENT_TABLE", GetEventTable(core, Pipe::Fixpipe))
-      .Default(0);
+      .Default(core.RunsStandIn() ? std::optional(0) : std::nullopt);
 }
 
 /// One register of eight lanes: the inverse of LocateThreadRegister.
-std::array<uint32_t, 8> ReadLanes(const Simt &simt, unsigned cell) {
+std::optional<std::array<uint32_t, 8>> ReadLanes(const Simt &simt,
+                                                 unsigned cell) {
   unsigned row = cell >> 2 & 0x7f,
            number = row % CountThreadRegisters(simt.GetDim()),
            high = row - number;
@@ -93,18 +103,28 @@ std::array<uint32_t, 8> ReadLanes(const Simt &simt, unsigned cell) {
   std::array<uint32_t, 8> lanes{};
   for (auto [lane, value] : llvm::enumerate(lanes))
     if (unsigned thread = warp * kWarpSize + cell % 4 * lanes.size() + lane;
-        thread < CountThreads(simt.GetDim()) && number / 2 < kGeneralRegisters)
-      value = simt.GetThread(thread).x[kGeneralRegisters - 1 - number / 2] >>
-              number % 2 * 32;
+        thread < CountThreads(simt.GetDim()) &&
+        number / 2 < kGeneralRegisters) {
+      std::optional<uint64_t> half =
+          Get(simt.GetThread(thread), kGeneralRegisters - 1 - number / 2,
+              number % 2 * 32);
+      if (!half)
+        return std::nullopt;
+      value = *half;
+    }
   return lanes;
 }
 
-} // namespace
-
-bool IsComputed(const Core &core, const Register &reg) {
-  std::optional<unsigned> slot = GetSlot(reg);
-  return !slot || !core.tracker.Get(*slot);
+template <typename T>
+std::optional<wire::Block> ToCell(const std::optional<T> &value) {
+  if (!value)
+    return std::nullopt;
+  wire::Block cell{};
+  wire::Pack(cell, *value);
+  return cell;
 }
+
+} // namespace
 
 Registers::Registers(const Chip &chip) {
   // Of registers that share a cell, the one that is exactly that cell wins.
@@ -123,24 +143,23 @@ const Register *Registers::Find(uint64_t address) const {
              : nullptr;
 }
 
-wire::Block Registers::Read(const Core &core, const Register &reg,
-                            uint64_t address) const {
-  wire::Block cell{};
+std::optional<wire::Block>
+Registers::Read(const Core &core, const Register &reg, uint64_t address) const {
   const Simt &simt = core.GetSimt();
   unsigned index = address - reg.address;
   if (reg.name == "MASK" && !core.GetChip().has_vector_functions)
-    std::memcpy(cell.data(), &core.GetScalar().x[kMaskRegisters + index],
-                reg.cell_size);
-  else if (reg.access == Register::Access::Plain)
-    wire::Pack(cell, ReadPlain(core, reg));
-  else if (core.GetPosition() != Position::Simt)
-    return cell;
-  else if (reg.access == Register::Access::Thread)
-    wire::Pack(cell, ReadLanes(simt, index));
-  else if (index < CountWarps(simt.GetDim()))
-    wire::Pack(cell, reg.name == "SIMT_PC" ? simt.GetWarp(index).pc
-                                           : simt.GetWarp(index).active_lanes);
-  return cell;
+    return ToCell(Get(core.GetScalar(), kMaskRegisters + index));
+  if (reg.access == Register::Access::Plain)
+    return ToCell(ReadPlain(core, reg));
+  if (core.GetPosition() != Position::Simt)
+    return wire::Block{};
+  if (reg.access == Register::Access::Thread)
+    return ToCell(ReadLanes(simt, index));
+  if (index >= CountWarps(simt.GetDim()))
+    return wire::Block{};
+  Warp warp = simt.GetWarp(index);
+  return ToCell(
+      std::optional(reg.name == "SIMT_PC" ? warp.pc : warp.active_lanes));
 }
 
 } // namespace ascend::simulator

@@ -1,5 +1,5 @@
-// A core's registers as a debugger or a core file sees them. Those that the
-// simulator does not model read as zero.
+// A core's registers as a debugger or a core file sees them. Under stand-in
+// code, those that it cannot name read as zero.
 #pragma once
 
 #include "libascend/driver/Protocol.h"
@@ -13,15 +13,13 @@ public:
 
   /// The register that a cell belongs to, or null.
   const Register *Find(uint64_t address) const;
-  /// For any register but an error register.
-  wire::Block Read(const Core &core, const Register &reg,
-                   uint64_t address) const;
+  /// For any register but an error register. Nothing if it is not computed.
+  std::optional<wire::Block> Read(const Core &core, const Register &reg,
+                                  uint64_t address) const;
 
 private:
   /// By their first cells.
   std::map<uint64_t, const Register *, std::greater<>> m_registers;
 };
-
-bool IsComputed(const Core &core, const Register &reg);
 
 } // namespace ascend::simulator

@@ -26,11 +26,12 @@ bool IsExchange(const Op &op) {
 
 } // namespace
 
-void Simt::Start(const Context &first, Dim3 dim) {
+void Simt::Start(Core &core, const Context &first, Dim3 dim) {
   if (!m_stacks.GetBytes())
     m_stacks = Pages(kMaxThreads * native::kSimtStackSize);
   if (!m_stacks.GetBytes())
     llvm::report_bad_alloc_error("no memory for SIMT threads");
+  core.tracker.Spoil(m_stacks.GetBytes(), m_stacks.GetSize(), nullptr);
   m_dim = dim;
   m_current = 0;
   m_threads.assign(CountThreads(dim), first);
@@ -89,12 +90,14 @@ void Simt::ReleaseBarrier(Core &core) {
   }
 }
 
-void Simt::Exchange(const Op &op, unsigned warp) {
+void Simt::Exchange(Core &core, const Op &op, unsigned warp) {
   Context *threads = &m_threads[warp * kWarpSize];
   uint32_t active = m_warps[warp].front.active_lanes, ballot = 0;
   uint64_t inputs[kWarpSize] = {};
+  Cause cause = nullptr;
   ForEachLane(active, [&](unsigned lane) {
     inputs[lane] = threads[lane].x[op.rs1];
+    cause = cause ? cause : threads[lane].GetCause(op.rs1);
     ballot |= uint32_t{inputs[lane] != 0} << lane;
   });
   ForEachLane(active, [&](unsigned lane) {
@@ -103,6 +106,8 @@ void Simt::Exchange(const Op &op, unsigned warp) {
             ? ballot
             : uint32_t(inputs[(inputs[lane] >> 32) % kWarpSize]);
     threads[lane].pc += kWordSize;
+    core.tracker.Enter(threads[lane]);
+    core.tracker.Set(op.rd, cause);
   });
 }
 
@@ -113,7 +118,7 @@ Stop Simt::StepWarp(Core &core, unsigned index) {
   if (op.kind == Op::Kind::End) {
     warp.alive &= ~warp.front.active_lanes;
   } else if (IsExchange(op)) {
-    Exchange(op, index);
+    Exchange(core, op, index);
   } else {
     for (uint32_t lanes = warp.front.active_lanes; lanes; lanes &= lanes - 1) {
       m_current = index * kWarpSize + std::countr_zero(lanes);

@@ -15,7 +15,7 @@ namespace ascend::simulator {
 class Simt {
 public:
   /// Each thread is like `first`, but with a stack of its own.
-  void Start(const Context &first, Dim3 dim);
+  void Start(Core &core, const Context &first, Dim3 dim);
   /// One instruction on every warp that can move, or on the one given.
   Stop StepWarps(Core &core, int64_t &budget, std::optional<unsigned> only,
                  const std::set<uint64_t> &breakpoints);
@@ -38,7 +38,7 @@ private:
 
   void Regroup(Core &core, unsigned warp);
   Stop StepWarp(Core &core, unsigned warp);
-  void Exchange(const Op &op, unsigned warp);
+  void Exchange(Core &core, const Op &op, unsigned warp);
   void ReleaseBarrier(Core &core);
 
   Dim3 m_dim;

@@ -9,8 +9,6 @@ namespace {
 using Kind = Op::Kind;
 using standin::Opcode;
 
-constexpr uint8_t kLinkRegister = 31;
-
 uint8_t Source(uint8_t number) { return number ? number : kZeroRegister; }
 
 Kind GetJumpKind(const standin::Decoded &jump) {
@@ -132,11 +130,14 @@ Op TranslateStandIn(uint32_t word, uint64_t address) {
   case Opcode::Unknown:
     return {Kind::Illegal};
   default:
+    // A field that is no operand must not pass a register's state on.
+    bool is_unary =
+        decoded.opcode == Opcode::Fsqrt || decoded.opcode >= Opcode::Fclass;
     return {Kind::Float,
             rd,
             rs1,
-            rs2,
-            rs3,
+            is_unary ? kZeroRegister : rs2,
+            decoded.opcode < Opcode::Fadd ? rs3 : kZeroRegister,
             uint8_t(decoded.opcode),
             {uint8_t(decoded.float_type)},
             decoded.funct3,

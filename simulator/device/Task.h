@@ -47,13 +47,11 @@ struct Task {
   /// The event that is due once no core is left in mid-step, and its thread.
   std::optional<std::pair<CoreState, uint16_t>> stepped;
   std::optional<Failure> failure;
-  struct Skipped {
-    std::string instruction;
-    Cause cause;
-    uint64_t count;
-  };
-  /// The instructions that ran but are not modelled, by address.
-  std::map<uint64_t, Skipped> skipped;
+  /// An instruction's address, and the part of it that is meant, if any.
+  using Gap = std::pair<uint64_t, llvm::StringRef>;
+  /// How often each ran that is not modelled.
+  std::map<Gap, uint64_t> skipped;
+  std::map<Gap, Cause> causes;
 };
 
 } // namespace ascend::simulator

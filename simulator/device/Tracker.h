@@ -4,7 +4,6 @@
 
 #include "simulator/device/Access.h"
 #include "simulator/device/Context.h"
-#include "simulator/device/NotComputed.h"
 
 #include <bitset>
 #include <optional>
@@ -17,10 +16,11 @@ public:
   Tracker(Core &core, NotComputed &memory) : m_core(core), m_memory(memory) {}
   void Reset();
 
+  /// All that follows is about the registers and the stack of this context.
+  void Enter(Context &context);
   /// While a register or a byte of the stack is not computed, each operation
   /// must go between Admit and Retire, and reach its stack through the core.
   bool IsActive() const { return m_active; }
-  void RestIfAllIsKnown();
   /// False, with a fault raised, if it needs a value that was not computed.
   bool Admit(const Op &op);
   void Retire(const Op &op);
@@ -38,13 +38,30 @@ public:
       m_memory.Carry(to, from, size);
   }
 
-  Cause Get(uint8_t number) const { return m_registers[number]; }
-  void Set(uint8_t number, Cause cause);
-  /// The same as Admit, for registers that `what` depends on.
-  bool Require(std::initializer_list<uint8_t> numbers, const char *what);
+  bool IsAllKnown() const { return m_memory.IsAllKnown(); }
+  /// How many of the first bytes are all known, or all share a cause.
+  uint64_t CountAlike(const uint8_t *bytes, uint64_t size) const {
+    NotComputed::Run run = m_memory.FindRun(bytes, size);
+    return !run.cause ? size : run.offset ? run.offset : run.size;
+  }
+  Cause Find(const uint8_t *bytes, uint64_t size) const {
+    return m_memory.Find(bytes, size);
+  }
 
-  /// Counts the current instruction as one that is not modelled.
-  Cause Skip();
+  Cause Get(uint8_t number) const { return m_context->GetCause(number); }
+  /// That of the first register that has one.
+  Cause FindCause(std::initializer_list<uint8_t> numbers) const;
+  void Set(uint8_t number, Cause cause);
+  /// The same as Admit, for a value or for registers that `what` depends on.
+  bool Require(Cause cause, const char *what);
+  bool Require(std::initializer_list<uint8_t> numbers, const char *what) {
+    return Require(FindCause(numbers), what);
+  }
+
+  /// Blames the current instruction, or with "an overflow in " a part of it.
+  Cause MakeCause(const char *part = "");
+  /// The same, and counts it as an operation that is not modelled.
+  Cause Skip(const char *part = "");
   /// The same, for a read of the flags that note an overflow.
   Cause SkipOverflowFlags() { return m_overflow_flags = Skip(); }
   void Spoil(const uint8_t *bytes, uint64_t size, Cause cause) {
@@ -61,10 +78,14 @@ private:
     std::bitset<kRegisterSlots> written;
   };
   bool TakeDetour(const Op &branch);
+  bool IsStackKnown() const {
+    return !m_memory.Find(m_context->stack.bytes, m_context->stack.size);
+  }
 
   Core &m_core;
   NotComputed &m_memory;
-  Cause m_registers[kRegisterSlots] = {}, m_overflow_flags = nullptr;
+  Context *m_context = nullptr;
+  Cause m_overflow_flags = nullptr;
   std::optional<Detour> m_detour;
   bool m_active = false;
 };

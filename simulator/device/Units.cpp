@@ -18,11 +18,43 @@ Stop RefuseOperand(Core &core, const char *text) {
   return core.TakeStop();
 }
 
+/// The vendor's library makes such flags when it runs out of them, and what the
+/// hardware then does is not known.
+Stop RefuseFlag(Core &core, const char *text) {
+  if (core.RunsStandIn())
+    return RefuseOperand(core, text);
+  core.RefuseWord("a flag's number that is out of range in ");
+  return core.TakeStop();
+}
+
 /// A bool of the kernel's may hold any bits.
 void Normalize(bool &flag) {
   uint8_t bits;
   std::memcpy(&bits, &flag, sizeof bits);
   flag = bits != 0;
+}
+
+// A descriptor's fields, without the padding between them, which holds whatever
+// the stack held before.
+
+auto GetFields(const native::CopyDescriptor &copy) {
+  return std::tie(copy.relu, copy.burst, copy.left_pad, copy.right_pad,
+                  copy.padding, copy.loops);
+}
+
+auto GetFields(const native::VectorDescriptor &work) {
+  return std::tie(work.op, work.rounding, work.count, work.selector, work.mask,
+                  work.a, work.b, work.c);
+}
+
+auto GetFields(const native::MmadDescriptor &work) {
+  auto of = [](const native::MatrixLayout &layout) {
+    return std::tie(layout.rows, layout.columns, layout.offset);
+  };
+  return std::tuple_cat(std::tie(work.relu, work.m, work.n, work.k,
+                                 work.start_address, work.scale_address),
+                        of(work.a), of(work.b), of(work.c), of(work.start),
+                        of(work.scale));
 }
 
 template <typename Descriptor>
@@ -31,8 +63,17 @@ std::optional<Descriptor> ReadDescriptor(Core &core, uint64_t address) {
       core.ReachScalar(address, sizeof(Descriptor), Access::Read);
   if (!bytes)
     return std::nullopt;
-  std::optional<Descriptor> descriptor(std::in_place);
-  std::memcpy(&*descriptor, bytes, sizeof(Descriptor));
+  Descriptor descriptor;
+  std::memcpy(&descriptor, bytes, sizeof descriptor);
+  auto is_known = [&](const auto &field) {
+    uintptr_t offset = uintptr_t(&field) - uintptr_t(&descriptor);
+    return core.tracker.Require(core.tracker.Find(bytes + offset, sizeof field),
+                                "an operand");
+  };
+  if (std::exchange(core.tracker.taint, nullptr) &&
+      !std::apply([&](auto &...fields) { return (is_known(fields) && ...); },
+                  GetFields(descriptor)))
+    return std::nullopt;
   return descriptor;
 }
 
@@ -40,10 +81,11 @@ void Peek(Core &core, uint64_t result_address, const Access &access) {
   if (access.size > sizeof(uint64_t))
     return core.Raise(CoreFault::IllegalInstruction, {},
                       "a peek takes at most 8 bytes");
-  uint8_t *result =
-      core.ReachScalar(result_address, access.size, Access::Write);
-  if (const uint8_t *bytes = result ? core.Reach(access) : nullptr)
-    std::memcpy(result, bytes, access.size);
+  const uint8_t *bytes = core.Reach(access);
+  if (uint8_t *result =
+          bytes ? core.ReachScalar(result_address, access.size, Access::Write)
+                : nullptr)
+    std::memmove(result, bytes, access.size);
 }
 
 void CompareExchange(Core &core, uint64_t address, uint64_t expected_address,
@@ -57,7 +99,8 @@ void CompareExchange(Core &core, uint64_t address, uint64_t expected_address,
       core.ReachScalar(expected_address, sizeof desired, Access::Update);
   uint8_t *bytes =
       expected ? core.ReachScalar(address, size, Access::Atomic) : nullptr;
-  if (!bytes)
+  if (!bytes ||
+      !core.tracker.Require(core.tracker.taint, "an atomic operation"))
     return;
   uint64_t found = 0;
   std::memcpy(&found, bytes, size);
@@ -101,11 +144,11 @@ Stop RunControl(Core &core, Context &context, const Op &op) {
   auto control = Control(op.code);
   if ((control == Control::SetFlag || control == Control::WaitFlag) &&
       operand >= Core::kEvents)
-    return RefuseOperand(core, "an event id must be from 0 to 7");
+    return RefuseFlag(core, "an event id must be from 0 to 7");
   if ((control == Control::SetCross || control == Control::WaitCross) &&
       (operand >= CrossFlags::kFlags ||
        high > unsigned(native::CrossMode::Partners)))
-    return RefuseOperand(core, "a cross-core flag must be from 0 to 15");
+    return RefuseFlag(core, "a cross-core flag must be from 0 to 15");
 
   switch (control) {
   case Control::ReadSpecial:
@@ -124,7 +167,7 @@ Stop RunControl(Core &core, Context &context, const Op &op) {
     // The vendor's Matmul sets flags on a vector core that never takes them.
     if (!core.GetTask().cross_flags.Set(core.GetSeat(), native::CrossMode(high),
                                         operand) &&
-        core.GetProgram().GetImage().GetTarget().stand_in)
+        core.RunsStandIn())
       core.Raise(
           CoreFault::FlagOverflow, {},
           llvm::formatv(
@@ -164,7 +207,9 @@ Stop RunWork(Core &core, Context &context, const Op &op) {
     if (auto work = ReadDescriptor<native::VectorDescriptor>(core, d)) {
       Normalize(work->c_is_scalar);
       Normalize(work->masked);
-      RunVector(core, a, b, c, *work);
+      core.tracker.taint = core.tracker.Get(op.rs2);
+      if (work->c_is_scalar || core.tracker.Require({op.rs2}, "an operand"))
+        RunVector(core, a, b, c, *work);
     }
     break;
   case Work::Mmad:

@@ -7,6 +7,8 @@
 #include "simulator/device/Access.h"
 #include "simulator/device/Context.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace ascend::simulator {
 
 /// These give Stop::Paused if the core may go on.
@@ -15,8 +17,10 @@ Stop RunWork(Core &core, Context &context, const Op &op);
 
 void RunCopy(Core &core, uint64_t to, uint64_t from,
              const native::CopyDescriptor &copy);
+/// Sees each run of an element-wise operation's results.
+using Inspector = llvm::function_ref<void(const uint8_t *, uint64_t count)>;
 void RunVector(Core &core, uint64_t a, uint64_t b, uint64_t c,
-               const native::VectorDescriptor &work);
+               const native::VectorDescriptor &work, Inspector inspect = {});
 void RunMmad(Core &core, uint64_t a, uint64_t b, uint64_t c,
              const native::MmadDescriptor &work);
 /// Writes a result, or in GM combines it as the core's atomic mode says.

@@ -13,9 +13,6 @@ namespace {
 using native::VectorDescriptor;
 using native::VectorOp;
 
-constexpr uint64_t kRepeatBytes = 256;
-constexpr uint32_t kMaxRepeats = 1 << 16;
-
 struct Operand {
   uint64_t Locate(uint64_t repeat, uint64_t element) const {
     uint64_t offset = element * size;
@@ -44,8 +41,9 @@ struct Span {
 class VectorUnit {
 public:
   VectorUnit(Core &core, uint64_t a, uint64_t b, uint64_t c,
-             const VectorDescriptor &work)
-      : m_core(core), m_work(work), m_scalar(c),
+             const VectorDescriptor &work, Inspector inspect)
+      : m_core(core), m_work(work), m_inspect(inspect), m_scalar(c),
+        m_scalar_cause(core.tracker.taint),
         m_reduces(work.op >= VectorOp::ReduceSum &&
                   work.op <= VectorOp::ReduceMin) {
     auto strides = [&](VectorDescriptor::Strides given) {
@@ -153,7 +151,39 @@ private:
         first % 8};
   }
 
+  /// How many of a span's first elements are all computed or all not, in each
+  /// source.
+  uint64_t CountAlike(Span span) const {
+    for (const Operand &source : {m_b, m_c})
+      if (const uint8_t *bytes =
+              source.used
+                  ? m_core.LocateLocal(Memory::UB,
+                                       source.Locate(span.repeat, span.first),
+                                       span.count * source.size)
+                  : nullptr)
+        span.count = std::max<uint64_t>(
+            m_core.tracker.CountAlike(bytes, span.count * source.size) /
+                source.size,
+            1);
+    return span.count;
+  }
+
   bool RunSpan(Span span) {
+    // Where elements share a result's byte, one unknown source spoils the rest.
+    if (!m_a.used || m_core.tracker.IsAllKnown())
+      return RunPiece(span);
+    for (uint64_t end = span.first + span.count; span.first < end;
+         span = {span.repeat, span.first + span.count,
+                 end - span.first - span.count}) {
+      span.count = CountAlike(span);
+      m_core.tracker.taint = m_scalar_cause;
+      if (!RunPiece(span))
+        return false;
+    }
+    return true;
+  }
+
+  bool RunPiece(Span span) {
     const uint8_t *b = nullptr,
                   *c = m_has_scalar
                            ? reinterpret_cast<const uint8_t *>(&m_scalar)
@@ -184,6 +214,8 @@ private:
       Duplicate(a, c, span.count * m_a.size);
     else
       GetElementwise().Run(a, b, c, span.count);
+    if (m_inspect)
+      m_inspect(a, span.count);
     return true;
   }
 
@@ -244,12 +276,15 @@ private:
       Narrow(m_work.to_type, &total, a, 1);
     m_float_total.reset();
     m_integer_total.reset();
+    m_core.tracker.taint = nullptr;
     return a;
   }
 
   Core &m_core;
   const VectorDescriptor &m_work;
+  Inspector m_inspect;
   uint64_t m_scalar;
+  Cause m_scalar_cause;
   bool m_reduces, m_has_scalar;
   Operand m_a, m_b, m_c;
   uint64_t m_per_repeat;
@@ -260,8 +295,8 @@ private:
 } // namespace
 
 void RunVector(Core &core, uint64_t a, uint64_t b, uint64_t c,
-               const VectorDescriptor &work) {
-  VectorUnit(core, a, b, c, work).Run();
+               const VectorDescriptor &work, Inspector inspect) {
+  VectorUnit(core, a, b, c, work, inspect).Run();
 }
 
 } // namespace ascend::simulator

@@ -71,6 +71,12 @@ static bool IsUpToCallback(BreakpointLocation &location) {
   return options.HasCallback() && !location.GetIgnoreCount();
 }
 
+/// For one that set no error bit.
+static std::string ExplainException(LiveDevice &device, CoreId core) {
+  std::string why = expectedToOptional(device.ExplainStop(core)).value_or("");
+  return why.empty() ? "device exception" : why;
+}
+
 void StoppedCores::SetReasons(Session &session, const Halt &halt,
                               LiveThread *cause) {
   std::map<uint64_t, BreakpointReason> by_pc;
@@ -97,7 +103,8 @@ void StoppedCores::SetReasons(Session &session, const Halt &halt,
   else if (halt.reason == Reason::Paused)
     cause->SetReason("signal SIGSTOP");
   else if (halt.reason == Reason::Exception && !cause->GetState().IsFaulting())
-    cause->SetReason("device exception");
+    cause->SetReason(
+        ExplainException(*session.device, cause->GetState().core.id));
 }
 
 void StoppedCores::Report(Session *session, const Halt *halt,

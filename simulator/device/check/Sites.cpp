@@ -19,18 +19,14 @@ Site Sites::Intern(Site caller, uint64_t pc) {
   return m_numbers[{caller, pc}] = m_sites.size() - 1;
 }
 
-std::string Sites::Describe(const Program &program, Site site) {
-  uint64_t base = program.GetRange().address;
-  if (std::exchange(m_symbolized, base) != base)
-    m_symbolizer = expectedToOptional(Symbolizer::Create(program.GetImage()));
-  for (Site frame = site; frame && m_symbolizer; frame = GetCaller(frame))
-    for (const SourceFrame &place :
-         m_symbolizer->Symbolize(m_sites[frame].second - base))
-      if (place.line && !IsLibrarySource(place.file))
+std::string Sites::Describe(Program &program, Site site) const {
+  for (Site frame = site; frame; frame = GetCaller(frame))
+    for (const SourceFrame &place : program.Symbolize(m_sites[frame].second))
+      if (IsUsersLine(place))
         return llvm::formatv("{0}:{1}:{2}", Printable(place.file), place.line,
                              place.column);
 
-  uint64_t address = m_sites[site].second - base;
+  uint64_t address = m_sites[site].second - program.GetRange().address;
   const DeviceFunction *function = program.GetImage().FindFunctionAt(address);
   return function ? llvm::formatv("{0}+{1:x}", Printable(function->symbol),
                                   address - function->address)

@@ -2,7 +2,6 @@
 // that led to it, as the user's own line is rarely the innermost.
 #pragma once
 
-#include "libascend/binary/Symbolizer.h"
 #include "simulator/device/Program.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -24,7 +23,7 @@ public:
   Site GetCaller(Site site) const { return m_sites[site].first; }
 
   /// "add.cpp:12:5": the innermost place outside the Ascend C library.
-  std::string Describe(const Program &program, Site site);
+  std::string Describe(Program &program, Site site) const;
 
 private:
   Site Intern(Site caller, uint64_t pc);
@@ -32,9 +31,6 @@ private:
   std::array<Site, 256> m_recent{};
   std::vector<std::pair<Site, uint64_t>> m_sites{{0, 0}};
   llvm::DenseMap<std::pair<Site, uint64_t>, Site> m_numbers;
-  /// Of the program that was last asked about.
-  std::optional<Symbolizer> m_symbolizer;
-  uint64_t m_symbolized = 0;
 };
 
 /// The same for a caller of the runtime, which sends "ADDRESS FILE".

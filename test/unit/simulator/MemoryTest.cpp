@@ -26,6 +26,16 @@ TEST(DeviceMemory, IsMappedByThePageAndNotUsedTwice) {
       "");
 }
 
+TEST(DeviceMemory, HasTheRuntimesPaddingUnlessANeighbourNeedsIt) {
+  DeviceMemory memory;
+  uint64_t end = Take(memory.Allocate(Use::Data, 4096)) + 4096;
+  EXPECT_TRUE(memory.Locate(end - 32, 64));
+  EXPECT_FALSE(memory.Locate(end + 32, 1));
+  EXPECT_EQ(Take(memory.Allocate(Use::Data, 8, end)), end);
+  EXPECT_EQ(memory.Find(end)->address, end);
+  EXPECT_FALSE(memory.Locate(end - 32, 64));
+}
+
 TEST(DeviceMemory, AllocatesAroundAddressesThatWereAskedFor) {
   uint64_t natural = Take(DeviceMemory().Allocate(Use::Data, 1));
   DeviceMemory memory;

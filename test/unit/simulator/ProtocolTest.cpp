@@ -276,7 +276,7 @@ TEST(Simulator, ModuleHasTheRealResults) {
   EXPECT_EQ(copy(host, 0, pid + 1), wire::kFailed);
   EXPECT_EQ(copy(host + 65536 - 8, 0, pid), wire::kFailed);
   EXPECT_EQ(copy(host, 4096 - 8, pid), wire::kFailed);
-  EXPECT_EQ(copy(host, Bench::kBufferSize, pid), wire::kFailed);
+  EXPECT_EQ(copy(host, Bench::kBufferSize + 32, pid), wire::kFailed);
 
   for (int i = 0; i < 12; ++i)
     bench.Send(Command::Enable);

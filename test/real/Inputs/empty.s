@@ -1,0 +1,3 @@
+	.include "words.s"
+	kernel empty
+	finish empty
