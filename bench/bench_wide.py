@@ -1,10 +1,11 @@
 """Each command through each front end, on large inputs and on a tenth of each.
 
-A cell holds the cost at the small size and at the large one: a front end's milliseconds, or the
-most ioctls that any of them made. An argument picks the jobs that have it in their name.
+A cell holds the debugger's milliseconds of CPU time at those two sizes. The ioctls are the most
+that a front end made at the full size. An argument picks the jobs that have it in their name.
 """
 
 import json
+import math
 import shlex
 import subprocess
 import sys
@@ -23,9 +24,7 @@ FRONT_ENDS = {"command line": CommandLine, "MI": Mi, "DAP": Dap, "Python": Pytho
 #: By the name of a step: its requests, one a line, for each front end.
 Script = dict[str, tuple[str, str, str, str]]
 DAP_START = 'initialize {"adapterID": "msdebug", "linesStartAt1": true, "columnsStartAt1": true}'
-LOGS, TENTH = "1,000 log files", "ten times that of a tenth"
-#: A step is timed once, so its growth is reckoned from no less than this.
-NOISE_MS = 1.0
+LOGS, MEMORY = "1,000 log files", "peak memory"
 
 
 def in_console(command: str) -> tuple[str, str, str, str]:
@@ -115,76 +114,94 @@ def open_core(folder: Path, gib: int) -> Script:
     }
 
 
-JOBS: dict[str, Callable[[Path, int], Script]] = {
-    "500 kernels in a library": lambda folder, share: debug_live(folder, kernels=500 // share),
-    "500 kernel files": lambda folder, share: debug_live(folder, files=500 // share),
-    "200 breakpoints": lambda folder, share: debug_live(folder, lines=200 // share),
-    "inlining 28 deep": lambda folder, share: debug_live(folder, depth=round(28 / share)),
-    "108 cores": lambda folder, share: debug_live(folder, blocks=round(36 / share)),
-    "72 x 2,048 threads": lambda folder, share: debug_live(folder, blocks=72 // share,
-                                                           threads=2048),
-    "a 20 GiB core": lambda folder, share: open_core(folder, 20 // share),
+#: The full size, and how to make a script for any size.
+JOBS: dict[str, tuple[int, Callable[[Path, int], Script]]] = {
+    "500 kernels in a library": (500, lambda folder, size: debug_live(folder, kernels=size)),
+    "500 kernel files": (500, lambda folder, size: debug_live(folder, files=size)),
+    "200 breakpoints": (200, lambda folder, size: debug_live(folder, lines=size)),
+    "inlining 28 deep": (28, lambda folder, size: debug_live(folder, depth=size)),
+    "108 cores": (36, lambda folder, size: debug_live(folder, blocks=size)),
+    "72 x 2,048 threads": (72, lambda folder, size: debug_live(folder, blocks=size, threads=2048)),
+    "a 20 GiB core": (20, open_core),
 }
 
 
 @dataclass
-class Run:
-    ms: dict[str, float]
-    ioctls: dict[str, int]
-    peak_mib: float = 0
+class Growth:
+    """A cost at the sizes that `get_sizes` gives."""
+
+    full_size: int
+    least: float
+    tenth: float
+    full: float
+
+    def get_budget(self) -> float:
+        """On the line through the first two, which rises by no less than their noise."""
+        rise = max(self.tenth - self.least, 1, self.least / 20)
+        return self.least + rise * (self.full_size - 1) / (get_sizes(self.full_size)[1] - 1)
+
+    def report(self, what: str, unit: str) -> None:
+        report(what, self.full, "linear growth", self.get_budget(), unit, 1.25)
+
+    def __str__(self) -> str:
+        return f"{self.tenth:.4g} / {self.full:<6.4g}"
 
 
-def play(script: Script, front_end: str, trace: Path) -> Run:
-    run, column = Run({}, {}), list(FRONT_ENDS).index(front_end)
+def get_sizes(full_size: int) -> list[int]:
+    return [1, math.ceil(full_size / 10), full_size]
+
+
+def play(script: Script, front_end: str, trace: Path) -> tuple[dict[str, float], dict[str, float]]:
+    """By step: the milliseconds, with the peak memory as a last step, and the ioctls."""
+    costs: dict[str, float] = {}
+    ioctls: dict[str, float] = {MEMORY: 0}
     with closing(FRONT_ENDS[front_end](MSDEBUG_DRIVER_TRACE=str(trace))) as client:
         for step, row in script.items():
-            before = count_ioctls(trace)
-            run.ms[step] = client.time(row[column].splitlines())
-            run.ioctls[step] = count_ioctls(trace) - before
-        run.peak_mib = client.get_peak_mib()
-    return run
-
-
-def play_all(job: str, share: int) -> list[Run]:
-    with tempfile.TemporaryDirectory() as folder:
-        script = JOBS[job](Path(folder), share)
-        return [play(script, name, Path(folder, f"trace of {name}")) for name in FRONT_ENDS]
-
-
-def print_row(title: str, cells: list[str]) -> None:
-    print(f"{title:<26}" + "".join(f"{cell:>17}" for cell in cells))
+            count, seconds = count_ioctls(trace), client.get_cpu_seconds()
+            for request in row[list(FRONT_ENDS).index(front_end)].splitlines():
+                client.run(request)
+            costs[step] = round((client.get_cpu_seconds() - seconds) * 1000, 1)
+            ioctls[step] = count_ioctls(trace) - count
+        return costs | {MEMORY: round(client.get_peak_mib(), 1)}, ioctls
 
 
 def measure_job(job: str) -> None:
-    sizes = play_all(job, 10), play_all(job, 1)
-    pairs = list(zip(*sizes))
-    print_row(job, [*FRONT_ENDS, "ioctls"])
-    growths = []
-    for step in sizes[0][0].ms:
-        times = [(small.ms[step], large.ms[step]) for small, large in pairs]
-        ioctls = [max(run.ioctls[step] for run in runs) for runs in sizes]
-        print_row(f"  {step}", [*(f"{small:.1f} /{large:7.1f}" for small, large in times),
-                                "{} /{:7}".format(*ioctls)])
-        growths += [(large, 10 * max(small, NOISE_MS), f"{step} by {name}")
-                    for name, (small, large) in zip(FRONT_ENDS, times)]
-    ms, budget, step = max(growths, key=lambda growth: growth[0] / growth[1])
-    report(f"{job}, the worst growth ({step})", ms, TENTH, budget, "ms", 1.25)
-    small_mib, large_mib = (max(run.peak_mib for run in runs) for runs in sizes)
-    report(f"{job}, peak memory", large_mib, TENTH, 10 * small_mib, "MiB", 1.25)
+    full_size, prepare = JOBS[job]
+    costs: dict[str, list[dict[str, float]]] = {name: [] for name in FRONT_ENDS}
+    ioctls: dict[str, dict[str, float]] = {}
+    for size in get_sizes(full_size):
+        with tempfile.TemporaryDirectory() as folder:
+            script = prepare(Path(folder), size)
+            for name, runs in costs.items():
+                run, ioctls[name] = play(script, name, Path(folder, f"trace of {name}"))
+                runs.append(run)
+
+    print(f"\n{job:<24}" + "".join(f"{name:>16}" for name in FRONT_ENDS) + "   ioctls")
+    growths = {}
+    for step in [*script, MEMORY]:
+        row = {(step, name): Growth(full_size, *(run[step] for run in runs))
+               for name, runs in costs.items()}
+        print(f"  {step:<22}" + "".join(f"{growth!s:>16}" for growth in row.values()),
+              f"{max(counts[step] for counts in ioctls.values()):8}")
+        growths.update(row)
+    for unit in ("ms", "MiB"):
+        step, name = max((key for key in growths if (key[0] == MEMORY) == (unit == "MiB")),
+                         key=lambda key: growths[key].full / growths[key].get_budget())
+        growths[step, name].report(f"{job}, at worst ({step}, by {name})", unit)
 
 
-def measure_logs() -> None:
+def measure_logs(count: int = 1000) -> None:
     """Each file is another process's, and holds its failure."""
     log = (ROOT / "test/explain/Inputs/logs/plog.log").read_text()
     with tempfile.TemporaryDirectory() as name:
-        folders = {count: Path(name, str(count)) for count in (100, 1000)}
-        for count, folder in folders.items():
+        folders = {size: Path(name, str(size)) for size in get_sizes(count)}
+        for size, folder in folders.items():
             folder.mkdir()
-            for pid in range(5000, 5000 + count):
+            for pid in range(5000, 5000 + size):
                 (folder / f"plog-{pid}.log").write_text(log.replace("(4100,", f"({pid},"))
-        small, large = measure(*([BIN / "msdebug-explain", folder] for folder in folders.values()))
-    report(LOGS, large.seconds * 1e3, TENTH, small.seconds * 1e4, "ms", 1.25)
-    report(f"{LOGS}, peak memory", large.peak_mib, TENTH, 10 * small.peak_mib, "MiB", 1.25)
+        costs = measure(*([BIN / "msdebug-explain", folder] for folder in folders.values()))
+    Growth(count, *(cost.seconds * 1000 for cost in costs)).report(LOGS, "ms")
+    Growth(count, *(cost.peak_mib for cost in costs)).report(f"{LOGS}, {MEMORY}", "MiB")
 
 
 def main(wanted: str) -> None:
