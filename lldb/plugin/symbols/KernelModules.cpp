@@ -95,15 +95,18 @@ Expected<lldb::ModuleSP> GetModuleToLoad(Target &target,
   // Only an image without debug information is ever stood in for: two builds
   // with the same instructions may still differ in their lines.
   auto describes = [&](const lldb::ModuleSP &, KernelCode &code) {
-    return !image.HasDebugInfo() && code.GetImage().HasDebugInfo() &&
-           code.IsBuildOf(image);
+    return code.GetImage().HasDebugInfo() && code.IsBuildOf(image);
   };
-  lldb::ModuleSP twin = FindKernelModule(target, describes);
+  lldb::ModuleSP twin =
+      image.HasDebugInfo() ? nullptr : FindKernelModule(target, describes);
   const DeviceImage &wanted =
       twin ? ObjectFileAscend::GetCode(twin)->GetImage() : image;
+  llvm::DenseSet<Module *> loaded;
+  for (const Load &load : process->GetLoads())
+    loaded.insert(load.module.get());
   if (lldb::ModuleSP module = FindKernelModule(
           target, [&](const lldb::ModuleSP &module, KernelCode &code) {
-            return IsSame(code, wanted) && !process->FindLoad(module);
+            return !loaded.contains(module.get()) && IsSame(code, wanted);
           }))
     return module;
   return ObjectFileAscend::CreateModule(wanted,
