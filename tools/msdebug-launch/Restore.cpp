@@ -15,6 +15,8 @@ namespace ascend::launch {
 namespace {
 
 constexpr uint64_t kPageSize = wire::kDevicePageSize;
+/// The runtime rounds a size up to this, and adds as much again.
+constexpr uint64_t kPadding = 32;
 
 /// The driver gives out addresses between these.
 constexpr uint64_t kFirst = 0x020000000000, kLast = 0x330000000000;
@@ -93,8 +95,9 @@ Expected<std::vector<uint64_t>> Allocate(const Acl &acl,
     if (Error error =
             ACL_CALL(acl, rtSimulatorAllocateAt, ToPointer(start), end - start))
       return error;
+    uint64_t padded = start + llvm::alignTo(end - start, kPadding) + kPadding;
     if (Error error = Forget(acl, llvm::alignDown(start, kPageSize),
-                             llvm::alignTo(end, kPageSize),
+                             std::max(llvm::alignTo(end, kPageSize), padded),
                              "the replayed file has nothing at that address"))
       return error;
     addresses.push_back(start);
