@@ -8,6 +8,7 @@
 #include "lldb/plugin/symbols/FrameNames.h"
 #include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
+#include "lldb/plugin/symbols/SymbolFileAscend.h"
 #include "lldb/plugin/symbols/Types.h"
 #include "lldb/plugin/target/Expressions.h"
 #include "lldb/plugin/target/Stops.h"
@@ -103,6 +104,7 @@ extern "C" bool LLDBPluginInitialize() {
   using namespace ascend::plugin;
   Accelerator::Install(*new Ascend);
   ObjectFileAscend::Initialize();
+  RegisterSymbolFile();
   RegisterDisassemblers();
   ProcessAscendCore::Initialize();
   ProcessAscend::Initialize(InitializeDebugger);

@@ -1,17 +1,18 @@
 #include "lldb/plugin/symbols/BreakpointFrame.h"
 
+#include "libascend/binary/SymbolNames.h"
 #include "lldb/plugin/symbols/SourcePlace.h"
+#include "lldb/plugin/symbols/SymbolFileAscend.h"
 
 #include "lldb/Breakpoint/BreakpointResolver.h"
 
 namespace ascend::plugin {
 
 /// With no scope, template arguments or parameters.
-static llvm::StringRef GetBaseName(llvm::StringRef name) {
-  name = name.take_front(name.find('('));
-  if (name.ends_with('>'))
-    name = name.take_front(name.find('<'));
-  return name.substr(name.rfind(':') + 1);
+static std::string GetBaseName(llvm::StringRef name) {
+  std::string plain = ShortenTemplates(name, 0);
+  name = llvm::StringRef(plain).split('(').first;
+  return GetSourceName(name.substr(name.find_last_of(": ") + 1)).str();
 }
 
 /// How far a level is from what was asked for. Nothing if it is not that at
@@ -31,6 +32,11 @@ static std::optional<uint32_t> GetDistance(StructuredData::Dictionary &request,
         return GetBaseName(name->GetStringValue()) !=
                GetBaseName(level.function);
       }))
+    return 0;
+
+  if (llvm::StringRef pattern;
+      request.GetValueForKeyAsString("Regex", pattern) &&
+      RegularExpression(pattern).Execute(level.function))
     return 0;
   return std::nullopt;
 }
