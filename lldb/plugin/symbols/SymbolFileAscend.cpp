@@ -42,6 +42,10 @@ private:
       return *m_longer_names;
     m_longer_names.emplace();
     m_index->GetFunctions(RegularExpression("^"), [&](DWARFDIE entry) {
+      // LLDB follows one link to a name, and an inlined method's takes two.
+      if (DWARFDIE origin =
+              entry.GetReferencedDIE(llvm::dwarf::DW_AT_abstract_origin))
+        entry = origin;
       if (llvm::StringRef name = entry.GetName(); GetSourceName(name) != name)
         (*m_longer_names)[ConstString(GetSourceName(name))].emplace(name);
       return IterationAction::Continue;

@@ -8,6 +8,7 @@ import json
 import os
 import random
 import subprocess
+from collections import Counter
 from typing import Any
 
 import lldb  # type: ignore
@@ -47,16 +48,20 @@ def __lldb_init_module(debugger: Any, _: Any) -> None:
     target.DeleteAllBreakpoints()
     thread = target.process.selected_thread
     chance, result, stops = random.Random(0), lldb.SBCommandReturnObject(), []
+    seen: Counter[tuple[tuple[str, int], ...]] = Counter()
     while len(stops) < MOST_STEPS:
         before = get_stack(thread)
         command = chance.choices(["step", "next", "finish"],
                                  [12, 4 * (len(before) > 3), len(before) > 3])[0]
+        seen[tuple(before)] += 1
+        if seen[tuple(before)] > 2 and len(before) > 1:
+            command = "finish"  # Out of a loop.
         debugger.GetCommandInterpreter().HandleCommand(command, result)
         assert result.Succeeded(), result.GetError()
         if target.process.state != lldb.eStateStopped or target.process.selected_thread != thread:
             break
         after = get_stack(thread)
-        print(command, *(line for _, line in after))
+        print(command, *(line for _, line in after), flush=True)
         check_move(command, before, after)
         pc = thread.GetFrameAtIndex(0).pc
         own = [frame for frame in thread if frame.function == thread.GetFrameAtIndex(0).function]
