@@ -37,8 +37,17 @@ public:
   std::optional<Instruction> Decode(uint64_t address) const override {
     if (address >= m_loaded.size())
       return std::nullopt;
-    return m_instructions.Decode(m_loaded.drop_front(address), address,
-                                 m_image.GetPosition(address));
+    std::optional<Instruction> found = m_instructions.Decode(
+        m_loaded.drop_front(address), address, m_image.GetPosition(address));
+    // A large kernel's loops are full of far jumps, which a step need not stop
+    // at. Some of them are conditional.
+    if (found && found->flow == Flow::IndirectJump) {
+      found->target =
+          m_instructions.FindFarTarget(*found, m_loaded.take_front(address));
+      if (found->target)
+        found->flow = Flow::ConditionalJump;
+    }
+    return found;
   }
 
   bool FollowsCall(uint64_t address) const override {

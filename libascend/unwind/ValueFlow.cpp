@@ -142,17 +142,12 @@ private:
 
 ValueFlow::ValueFlow(const KernelCode &code, const DeviceFunction &function)
     : m_start(function.address) {
-  const InstructionSet &set = InstructionSet::For(code.GetImage().GetTarget());
   std::vector<uint32_t> words;
   for (auto here = code.Decode(m_start);
        here && function.Contains(here->address);
        here = code.Decode(here->address + 4)) {
-    llvm::ArrayRef<uint8_t> before(
-        reinterpret_cast<const uint8_t *>(words.data()), 4 * words.size());
-    std::optional<uint64_t> target =
-        here->target ? here->target : set.FindFarTarget(*here, before);
-    if (target && function.Contains(*target))
-      m_jumps.emplace_back((*target - m_start) / 4, words.size());
+    if (here->target && function.Contains(*here->target))
+      m_jumps.emplace_back((*here->target - m_start) / 4, words.size());
     Opcode opcode = aicore::Identify({uint32_t(here->bits)});
     m_steps.push_back({.falls_through = !llvm::is_contained(
                            {Opcode::Jump, Opcode::JumpByRegister,

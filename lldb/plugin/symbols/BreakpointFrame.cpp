@@ -10,7 +10,7 @@ namespace ascend::plugin {
 
 /// With no scope, template arguments or parameters.
 static std::string GetBaseName(llvm::StringRef name) {
-  std::string plain = ShortenTemplates(name, 0);
+  std::string plain = ShortenTemplates(SplitMixSuffix(name).name, 0);
   name = llvm::StringRef(plain).split('(').first;
   return GetSourceName(name.substr(name.find_last_of(": ") + 1)).str();
 }
