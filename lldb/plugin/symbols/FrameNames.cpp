@@ -14,11 +14,7 @@ static std::string GetShortName(const Mangled &name) {
 
 void PrintFrameName(const SymbolContext &code, const ExecutionContext *context,
                     Stream &stream) {
-  // For a function with C linkage, LLDB makes up "::name(types)".
-  const Mangled &name = code.function->GetMangled();
-  bool has_c_linkage = name.GetName().GetStringRef().starts_with("::");
-  stream << (has_c_linkage ? name.GetMangledName().GetString()
-                           : GetShortName(name));
+  stream << GetShortName(code.function->GetMangled());
   Block *inlined =
       code.block ? code.block->GetContainingInlinedBlock() : nullptr;
   if (inlined) {

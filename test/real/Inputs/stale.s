@@ -165,7 +165,7 @@ leaf:
 	end_list
 
 	.byte 6
-	.asciz "Inner"
+	.asciz "Inner<long>"
 	.quad .Lcall, .Lcall_end
 	.byte 0, 21
 	variable overwritten, .Lpassed, 11, line=2, kind=7
@@ -173,7 +173,7 @@ leaf:
 	.byte 0, 0
 
 	.byte 5
-	.asciz "leaf"
+	.asciz "leaf_origin"
 	.quad .Lleaf, .Lleaf_end
 	.byte 2, 0x90, 0x5e
 	in_memory local, -1920
