@@ -1,4 +1,5 @@
 #include "libascend/binary/Container.h"
+#include "libascend/binary/KernelJson.h"
 #include "libascend/isa/Listing.h"
 #include "libascend/unwind/KernelCode.h"
 #include "test/fuzz/Target.h"
@@ -30,6 +31,8 @@ Target meta("meta", [](Bytes input) {
        Try(ParseMeta(input)).value_or(std::vector<MetaRecord>()))
     record.Get<uint64_t>(4);
 });
+
+Target json("json", [](Bytes input) { Try(ParseKernelJson(input)); });
 
 Target instructions("instructions", [](Bytes input) {
   const InstructionSet &set =

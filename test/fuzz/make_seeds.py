@@ -112,6 +112,7 @@ def make_seeds() -> dict[str, list[bytes]]:
         "driver": [drive(2), drive(4)],
         "instructions": [struct.pack("<IBQ", flags, position, 0) + linked[:1024]
                          for flags in (0, 0x8a0000, 0x930000, 0x990000) for position in range(3)],
+        "json": [b'\xef\xbb\xbf{"blockDim": -1, "kernelList": [{"kernelName": "a\\"[\\u00e9"}]}'],
         "location": [b"\x08\x91\x10\x31\x16\x18\x92\x5e\x00",
                      b"\x08\x92\x41\x00\x9f\x93\x04\x92\x42\x08\x23\x04\x06\x93\x04"],
         "log": [path.read_bytes() for path in sorted(TESTS.glob("explain/Inputs/logs/*.log"))],

@@ -28,6 +28,21 @@ KERNEL is a kernel binary, or a file that embeds one. Each --arg or --tiling is 
   sync                the address through which the cores of a mix kernel synchronize
 )";
 
+/// LLVM's parser would take a leading 0 for octal.
+template <typename T> struct NumberParser : cl::parser<T> {
+  using cl::parser<T>::parser;
+  bool parse(cl::Option &option, llvm::StringRef, llvm::StringRef text,
+             T &value) {
+    Expected<uint64_t> number = ParseNumber(
+        *ElementType::FindInteger(sizeof(T) * 8, /*is_signed=*/false), text);
+    if (!number)
+      return option.error(toString(number.takeError()));
+    value = *number;
+    return false;
+  }
+};
+template <typename T> using NumberOption = cl::opt<T, false, NumberParser<T>>;
+
 cl::OptionCategory g_options("Options");
 cl::opt<std::string> g_file(cl::Positional, cl::desc("KERNEL"),
                             cl::cat(g_options));
@@ -37,14 +52,15 @@ cl::opt<std::string>
 cl::opt<std::string> g_kernel("kernel", cl::value_desc("NAME"),
                               cl::cat(g_options),
                               cl::desc("The kernel, if the file has several"));
-cl::opt<std::string> g_tiling_key("tiling-key", cl::value_desc("KEY"),
-                                  cl::cat(g_options),
-                                  cl::desc("The variant of the kernel"));
-cl::opt<unsigned> g_blocks("blocks", cl::value_desc("N"), cl::cat(g_options),
-                           cl::desc("How many blocks to run (default: 1)"));
-cl::opt<unsigned> g_repeat("repeat", cl::value_desc("N"), cl::init(1),
-                           cl::cat(g_options),
-                           cl::desc("How many times to launch it"));
+NumberOption<unsigned long long>
+    g_tiling_key("tiling-key", cl::value_desc("KEY"), cl::cat(g_options),
+                 cl::desc("The variant of the kernel"));
+NumberOption<unsigned>
+    g_blocks("blocks", cl::value_desc("N"), cl::cat(g_options),
+             cl::desc("How many blocks to run (default: 1)"));
+NumberOption<unsigned> g_repeat("repeat", cl::value_desc("N"), cl::init(1),
+                                cl::cat(g_options),
+                                cl::desc("How many times to launch it"));
 cl::list<std::string> g_arguments("arg", cl::value_desc("SPEC"),
                                   cl::cat(g_options),
                                   cl::desc("The next argument"));
@@ -66,7 +82,8 @@ cl::opt<double> g_timeout("timeout", cl::value_desc("SECONDS"),
 cl::opt<int> g_device("device", cl::value_desc("ID"), cl::cat(g_options),
                       cl::desc("The device (default: 0)"));
 
-template <typename T> std::optional<T> GetIfGiven(const cl::opt<T> &option) {
+template <typename T, typename Parser>
+std::optional<T> GetIfGiven(const cl::opt<T, false, Parser> &option) {
   return option.getNumOccurrences() ? std::optional(option.getValue())
                                     : std::nullopt;
 }
@@ -95,12 +112,7 @@ Error Launch() {
                      g_repeat,
                      uint32_t(std::ceil(g_timeout * 1000)),
                      g_check};
-  KernelChoice choice{g_kernel};
-  // LLVM's parser would take a leading 0 for octal.
-  if (g_tiling_key.getNumOccurrences())
-    if (Error error = ParseNumber(ElementType::UInt64, g_tiling_key)
-                          .moveInto(choice.tiling_key))
-      return Fail("--tiling-key: {0}", toString(std::move(error)));
+  KernelChoice choice{g_kernel, GetIfGiven(g_tiling_key)};
   std::vector<ArgumentSpec> specs = ListArguments();
 
   if (!g_core.empty())
