@@ -81,12 +81,14 @@ std::optional<uint64_t> ComputeInteger(Opcode opcode, Integer n, Integer m) {
 }
 
 std::optional<uint64_t> ConvertScalar(unsigned mode, uint64_t value) {
-  enum { kTruncate = 3, kFromInteger = 5, kFromHalf = 7 };
+  enum { kTruncate = 3, kFromInteger = 5, kToHalf = 6, kFromHalf = 7 };
   float number = ToFloat(value);
   if (mode == kTruncate && std::abs(number) < 0x1p31F)
     return uint32_t(int32_t(number));
   if (mode == kFromInteger)
     return ToBits(int32_t(value));
+  if (mode == kToHalf && std::isfinite(float(_Float16(number))))
+    return std::bit_cast<uint16_t>(_Float16(number));
   if (mode == kFromHalf)
     return ToBits(std::bit_cast<_Float16>(uint16_t(value)));
   return std::nullopt;

@@ -53,8 +53,11 @@ def bfloats(*shape: int) -> Array:
     return (floats(*shape).view(np.uint32) >> 16).astype(np.uint16)
 
 
-def widen(bits: Array) -> Array:
-    return (bits.astype(np.uint32) << 16).view(np.float32)
+def widen(array: Array) -> Array:
+    """From float16, or from the bits of bfloat16."""
+    if array.dtype == np.float16:
+        return array.astype(np.float32)
+    return (array.astype(np.uint32) << 16).view(np.float32)
 
 
 def tiling(layout: str, *values: float) -> Array:
@@ -69,7 +72,7 @@ def expect(result: Array, reference: Array, tolerance: float = 1e-5) -> None:
     np.testing.assert_allclose(result, reference, rtol=tolerance, atol=tolerance)
 
 
-def check_elementwise(digest: str, reference: Callable[..., Array], inputs: int = 1) -> None:
+def check_elementwise(digest: str, reference: Callable[..., Any], inputs: int = 1) -> None:
     """For kernels whose tiling is a length, and a number of tiles or of blocks."""
     def check(kernel: Kernel) -> None:
         arrays = [floats(1600) for _ in range(inputs)]
@@ -99,15 +102,14 @@ def rotate(array: Array, cos: Array, sin: Array) -> Array:
 @checks("39eb858e20")
 def rotary_embedding(kernel: Kernel) -> None:
     positions, halves = np.array([5, 0, 7, 2]), floats(3, 8, 2, 64, kind=np.float16)
-    for name, (query, key, cache), read in (("half_8", halves, np.float32),
-                                            ("bfloat16_t_7", bfloats(3, 8, 2, 64), widen)):
+    for name, (query, key, cache) in ("half_8", halves), ("bfloat16_t_7", bfloats(3, 8, 2, 64)):
         results = kernel.run(
             positions, query * 0, key * 0, query, key, cache[:, :1], "i32:64",
             *numbers("i64", *[128] * 4), *numbers("i32", 2, 2, 64), "i64:4", *numbers("i32", 2, 2),
             SPARE, name=f"rope_custom_true_{name}", blocks=2)
-        cos, sin = np.split(read(cache[positions, :1]), 2, axis=-1)
+        cos, sin = np.split(widen(cache[positions, :1]), 2, axis=-1)
         for result, array in zip(results[1:], (query, key)):
-            expect(read(result[:4]), rotate(read(array[:4]), cos, sin), 8e-3)
+            expect(widen(result[:4]), rotate(widen(array[:4]), cos, sin), 8e-3)
 
 
 @checks("355a6e1a1f")
@@ -174,6 +176,13 @@ def greatest(kernel: Kernel) -> None:
     expect(places, x.argmax(0), 0)
 
 
+@checks("bc831755fa")
+def scatter_add(kernel: Kernel) -> None:
+    x, places, updates, y, _ = kernel.run(floats(16), random.integers(16, size=24, dtype="i4"),
+                                          floats(24), floats(16), SPARE, tiling("3I", 1, 16, 24))
+    expect(y, x + np.bincount(places, updates, 16))
+
+
 @checks("4b954e2551")
 def average_pooling(kernel: Kernel) -> None:
     x, y, _ = kernel.run(floats(40), floats(41), SPARE, tiling("7I", 40, 41, 1, 1, 40, 41, 1))
@@ -185,8 +194,8 @@ def convolution(kernel: Kernel) -> None:
     x, weights, bias, y, _ = kernel.run(
         floats(8, 6, 10), floats(8, 3, 3), floats(1), floats(4, 8), SPARE,
         tiling("13I2f6I", 1, 8, 6, 10, 1, 3, 3, 4, 8, 1, 0, 1, 1, 0.5, 0.25, 2, 2, 32, 32, 480, 60))
-    windows = np.lib.stride_tricks.sliding_window_view(x, (3, 3), (1, 2))
-    half = (np.einsum("chwij,cij->hw", windows, weights) + bias) / 2
+    half = (bias + sum(np.einsum("chw,c->hw", x[:, i:i + 4, j:j + 8], weights[:, i, j])
+                       for i in range(3) for j in range(3))) / 2
     expect(y, np.where(half > 0, half, half / 4))
 
 
