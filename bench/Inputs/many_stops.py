@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import lldb
 
-WARM_UP = 200
+WARM_UP = 50
 # Less than one allocation for each stop. The allocator's own drift is a fixed amount.
 BYTES_PER_STOP, DRIFT = 16, 128 << 10
 

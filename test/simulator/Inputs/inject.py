@@ -1,8 +1,8 @@
 """Debugs one kernel many times, with one fault of the driver in each run.
 
-usage: inject.py KERNELS OUTPUT [all]
+usage: inject.py KERNELS OUTPUT [KIND...]
 
-With `all`, each fault is tried at every request of the run, which takes minutes.
+Each KIND of fault that is named is tried at every request of the run, which takes minutes.
 """
 
 import os
@@ -47,9 +47,8 @@ requests = sum("CQ_RECV" not in line for line in trace.read_text().splitlines())
 for harmless in ["event-first", "duplicate"]:
     assert debug(harmless), harmless
 
-if sys.argv[3:] == ["all"]:
-    injections = [f"{kind}@{number}" for number in range(1, requests + 1)
-                  for kind in ["error", "timeout", "duplicate", "late", "full", "vanish"]]
+if sys.argv[3:]:
+    injections = [f"{kind}@{number}" for number in range(1, requests + 1) for kind in sys.argv[3:]]
 else:
     injections = ["busy", "switch-off", "error:ENABLE_DEBUG_MODE", "error:GM_COPY@2",
                   "error:INVALID_INSTR_CACHE@1", "error:RESUME_DEVICE@1", "error:READ_REGISTER",

@@ -76,6 +76,8 @@ public:
   }
   bool HasCalled(llvm::StringRef name) const { return m_called.contains(name); }
 
+  void StopServer() { m_server.reset(); }
+
   const DeviceImage image = cantFail(ReadDeviceImages(kKernels)).front();
   long binary = 0xb0, function = kFunction;
   bool hides_sync_address = false;
@@ -183,6 +185,8 @@ private:
 
 class Hooks : public testing::Test, protected Program {
 protected:
+  void TearDown() override { StopServer(); }
+
   template <typename... Values>
   void Expect(const std::string &heard, Names names, Values... values) {
     for (llvm::StringRef name : names) {

@@ -27,6 +27,8 @@ class Stub : public testing::Test, StubListener {
 protected:
   Stub() { Start(BUILD "/lib"); }
 
+  void TearDown() override { server.reset(); }
+
   void Start(llvm::StringRef folder) {
     server = cantFail(
         StubServer::Start(*this, cantFail(StubOptions::Create(folder))));
@@ -68,27 +70,37 @@ protected:
     Ask(Flush{});
   }
 
+  void Record(std::string call) {
+    std::scoped_lock lock(mutex);
+    calls.push_back(std::move(call));
+  }
+  std::vector<std::string> TakeCalls() {
+    std::scoped_lock lock(mutex);
+    return std::exchange(calls, {});
+  }
+
   Error OnDeviceSelected(const DeviceIdentity &) override {
     return Error::success();
   }
   void OnImageLoaded(const DeviceIdentity &,
                      std::shared_ptr<const LoadedImage> loaded) override {
     std::async([&] { server->Drain(); }).wait();
-    calls.push_back(llvm::formatv("load {0}", loaded->base - kBase));
+    Record(llvm::formatv("load {0}", loaded->base - kBase));
   }
   void OnImageUnloaded(const DeviceIdentity &,
                        const LoadedImage &loaded) override {
-    calls.push_back(llvm::formatv("unload {0}", loaded.base - kBase));
+    Record(llvm::formatv("unload {0}", loaded.base - kBase));
   }
   void OnLaunch(const DeviceIdentity &, KernelLaunch launch) override {
-    calls.push_back(launch.kernel->name);
+    Record(launch.kernel->name);
   }
   void OnProblem(int, Error problem) override {
-    calls.push_back(toString(std::move(problem)));
+    Record(toString(std::move(problem)));
   }
 
   DeviceImage image =
       cantFail(ReadDeviceImages(BUILD "/test/application/kernels.o")).front();
+  std::mutex mutex;
   std::vector<std::string> calls;
   std::unique_ptr<StubServer> server;
   LocalSocket socket;
@@ -98,13 +110,13 @@ protected:
 TEST_F(Stub, TellsOfALaunchBeforeTheLoadThatItCauses) {
   Launch(1, "twice", kBase);
   Ask(BinaryUnloading{1});
-  EXPECT_THAT(calls, ElementsAre("twice", "load 0", "unload 0"));
+  EXPECT_THAT(TakeCalls(), ElementsAre("twice", "load 0", "unload 0"));
 }
 
 TEST_F(Stub, DropsAnImageWhosePlaceAnotherTakes) {
   Launch(1, "bump", kBase);
   Launch(2, "bump", kBase + 64);
-  EXPECT_THAT(calls,
+  EXPECT_THAT(TakeCalls(),
               ElementsAre("bump", "load 0", "unload 0", "bump", "load 64"));
 }
 
@@ -113,7 +125,7 @@ TEST_F(Stub, GuessesNoBaseForAnUnknownKernel) {
   Ask(KernelFound{0, 2, 2, kBase, 0, "bump", "",
                   "\x7f"
                   "ELF"});
-  EXPECT_THAT(calls,
+  EXPECT_THAT(TakeCalls(),
               ElementsAre(testing::ContainsRegex("kernel x.x1.*no such kernel"),
                           HasSubstr("kernel bump runs undebugged")));
 }
@@ -125,7 +137,7 @@ TEST_F(Stub, LosesNothingWhenTheRingWraps) {
     while (!Tell(Launched{.kernel = 1, .arguments = arguments}))
       Ask(Flush{});
   server->Drain();
-  EXPECT_EQ(std::ranges::count(calls, "bump"), 1001);
+  EXPECT_EQ(std::ranges::count(TakeCalls(), "bump"), 1001);
 }
 
 TEST_F(Stub, IsNotHeldUpByAProcessThatStopsInMidMessage) {
@@ -144,9 +156,8 @@ TEST_F(Stub, DismissesWhatIsMalformed) {
   for (const std::string &bytes :
        {cut, std::string("\1\0\0\0\x7f", 5), std::string(4, 0), Frame(Reply{}),
         Frame(LaunchEnded{})}) {
-    calls.clear();
     EXPECT_FALSE(Send(bytes));
-    EXPECT_THAT(calls, ElementsAre(HasSubstr("malformed message")));
+    EXPECT_THAT(TakeCalls(), ElementsAre(HasSubstr("malformed message")));
     Start(BUILD "/lib");
   }
   ring.As<uint64_t>() = UINT32_MAX;
