@@ -4,6 +4,7 @@
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/DebugInfo/DWARF/LowLevel/DWARFExpression.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm::dwarf;
 

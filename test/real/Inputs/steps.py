@@ -11,7 +11,7 @@ import subprocess
 from collections import Counter
 from typing import Any
 
-import lldb  # type: ignore
+import lldb
 
 Stack = list[tuple[str, int]]
 MOST_STEPS = 150
@@ -47,7 +47,8 @@ def __lldb_init_module(debugger: Any, _: Any) -> None:
     target = debugger.GetSelectedTarget()
     target.DeleteAllBreakpoints()
     thread = target.process.selected_thread
-    chance, result, stops = random.Random(0), lldb.SBCommandReturnObject(), []
+    chance, result = random.Random(0), lldb.SBCommandReturnObject()
+    stops: list[tuple[int, list[int]]] = []
     seen: Counter[tuple[tuple[str, int], ...]] = Counter()
     while len(stops) < MOST_STEPS:
         before = get_stack(thread)

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import lldb  # type: ignore
+import lldb
 from dictated import SAMPLES, Sample
 
 LIBRARY = re.compile("/(tikcpp|ascendc|ascend-toolkit|latest)/")
@@ -98,7 +98,7 @@ class Survey:
             return []
         if (base_name(frame), reading.path) in VARYING:
             return []
-        verdicts = []
+        verdicts: list[tuple[str, bool]] = []
         if not LIBRARY.search(declaration.file.fullpath or ""):
             verdicts += self.ask_source(frame, variable, reading)
         is_pointer = reading.type.is_pointer or reading.type.is_reference
