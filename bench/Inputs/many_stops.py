@@ -3,6 +3,7 @@
 usage: script many_stops.check(COMMANDS, STOPS)
 """
 
+import ctypes
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -20,11 +21,25 @@ class Use(NamedTuple):
     threads: int
 
 
+class Heap(ctypes.Structure):
+    """glibc's mallinfo2."""
+    _fields_ = [(name, ctypes.c_size_t) for name in
+                "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks top".split()]
+
+
+def count_allocated() -> int:
+    ask = ctypes.CDLL(None).mallinfo2
+    ask.restype = Heap
+    heap = ask()
+    return int(heap.uordblks + heap.hblkhd)
+
+
 def measure(pid: int) -> Use:
+    """Memory is what is resident, but in the debugger, whose heap fragments, what is allocated."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     status = dict(line.split(":", 1) for line in lines)
-    return Use(int(status["RssAnon"].split()[0]) << 10, len(os.listdir(f"/proc/{pid}/fd")),
-               int(status["Threads"]))
+    memory = count_allocated() if pid == os.getpid() else int(status["RssAnon"].split()[0]) << 10
+    return Use(memory, len(os.listdir(f"/proc/{pid}/fd")), int(status["Threads"]))
 
 
 def find_processes() -> dict[str, int]:
