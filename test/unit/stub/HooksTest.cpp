@@ -332,6 +332,7 @@ protected:
            &pointer, 96, 1, 2);
     Expect(heard, {"rtMapMem", "rtsMemMap", "aclrtMapMemImpl"}, pointer, 96, 1,
            2, 3);
+    Expect(heard, {"rtSimulatorAllocateAt"}, pointer, 96);
     Expect("free", {"aclrtMemPoolFreeAsyncImpl"}, pointer, kStream);
     for (const char *name :
          {"rtFree", "rtsFree", "rtFreeWithDevSync", "rtUnmapMem", "rtsMemUnmap",
