@@ -1,7 +1,7 @@
 #include "libascend/binary/Container.h"
 #include "libascend/binary/KernelJson.h"
 #include "libascend/isa/Listing.h"
-#include "libascend/unwind/KernelCode.h"
+#include "libascend/unwind/ValueFlow.h"
 #include "test/fuzz/Target.h"
 
 namespace ascend::fuzz {
@@ -24,6 +24,28 @@ Target relocations("relocations", [](Bytes input) {
   if (std::optional<CodeListing> listing = Try(CodeListing::Create(*image)))
     for (const DeviceFunction &function : image->GetFunctions().take_front(8))
       listing->DescribeAddress(function.address);
+});
+
+/// Unwinding without frame tables, and the tests of what DWARF claims.
+Target code("code", [](Bytes input) {
+  auto image = Try(DeviceImage::Create({nullptr, input}, "input"));
+  auto code = image ? Try(KernelCode::Create(*image)) : std::nullopt;
+  if (!code)
+    return;
+  auto claim = [](uint64_t address) { return address % 44 != 0; };
+  for (const DeviceFunction &function : image->GetFunctions().take_front(4)) {
+    (*code)->WaitsForOtherCores(function.address);
+    ValueFlow flow(**code, function);
+    for (uint64_t pc = function.address, number = 0;
+         function.Contains(pc) && number < kGeneralRegisters;
+         pc += 4, ++number) {
+      (*code)->GetFrameRule(pc);
+      flow.HasFrame(pc);
+      flow.IsSlotReused(int64_t(number) * -8, pc, claim);
+      flow.FindLooseStarts(number, pc, claim);
+      flow.IsCounter(number, pc);
+    }
+  }
 });
 
 Target meta("meta", [](Bytes input) {

@@ -101,6 +101,7 @@ def make_seeds() -> dict[str, list[bytes]]:
     linked, relocatable = assemble(), assemble("--relocatable")
     entry = struct.pack("<5I", 1, 1, 1, len(linked), len(linked)) + linked
     return {
+        "code": [linked],
         "container": [
             linked, embed(".aicore_binary", linked), embed("__aicore_rel_binary", relocatable),
             embed(".ascend.kernel.ascend910b3.ops", entry),

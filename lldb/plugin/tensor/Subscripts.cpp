@@ -124,13 +124,16 @@ private:
     if (wants_size)
       return SpellSize(*tensor, object);
     // A GlobalTensor's size is only a note, which kernels often get wrong.
-    if (int64_t place = 0; llvm::to_integer(StringRef(index).trim(), place) &&
-                           length && tensor->subject.IsLocal() &&
-                           uint64_t(place) >= length)
+    const bool is_checked = length && tensor->subject.IsLocal();
+    int64_t place = 0;
+    const bool is_literal = llvm::to_integer(StringRef(index).trim(), place);
+    if (is_checked && is_literal && uint64_t(place) >= length)
       return Refuse(
           formatv("index {0} is out of range for {1}, of {2} elements", place,
                   object, *length));
-    std::string element = SpellElement(*tensor, object, index);
+    std::string element = SpellElement(
+        *tensor, object,
+        is_checked && !is_literal ? SpellIndex(*tensor, object, index) : index);
     if (const std::optional<ElementType> type = tensor->subject.type;
         type == ElementType::Int8 || type == ElementType::UInt8)
       m_byte_element = element;
@@ -154,6 +157,15 @@ private:
             : 8 * llvm::expectedToOptional(tensor.element.GetByteSize(nullptr))
                       .value_or(1);
     return formatv("({0}.address_.dataLen * 8 / {1})", object, bits);
+  }
+
+  /// One that is out of range makes a read that fails.
+  static std::string SpellIndex(const TensorObject &tensor, StringRef object,
+                                StringRef index) {
+    return formatv("({{ unsigned long __place = ({0}); __place < {1} ? __place "
+                   ": *(unsigned char {2} *)(1L << 47); })",
+                   index, SpellSize(tensor, object),
+                   GetQualifier(tensor.subject.space));
   }
 
   /// Should the tensor later be in another memory, no memory has the address.
