@@ -4,7 +4,8 @@ namespace ascend {
 
 NotComputedError::NotComputedError(uint64_t address, uint64_t size)
     : ErrorInfo("not computed: it depends on an operation that the simulator "
-                "does not model, or on memory that a replayed file lacks",
+                "does not model, on unwritten local memory, or on memory that "
+                "a replayed file lacks",
                 llvm::inconvertibleErrorCode()),
       address(address), size(size) {}
 

@@ -1,6 +1,7 @@
 #include "libascend/tensor/Subject.h"
 
 #include "libascend/chip/Names.h"
+#include "libascend/device/NotComputed.h"
 #include "libascend/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -91,10 +92,15 @@ Storage OpenStorage(const Subject &subject, ElementType type, uint64_t size) {
     const uint64_t address = subject.address + offset;
     if (!device)
       return subject.read_host(address, bytes);
-    if (by_copy)
-      return device->ReadGlobal(address, bytes);
-    return device->ReadElements(subject.view, subject.space, address,
-                                type.GetSizeOf(1), bytes);
+    return llvm::handleErrors(
+        by_copy ? device->ReadGlobal(address, bytes)
+                : device->ReadElements(subject.view, subject.space, address,
+                                       type.GetSizeOf(1), bytes),
+        [&](const NotComputedError &gap) {
+          return Fail(
+              "byte {0} of the tensor is {1}; --slice shows other elements",
+              gap.address - subject.address, gap.getMessage());
+        });
   };
   return storage;
 }

@@ -84,7 +84,8 @@ std::optional<uint8_t> GetSlot(Special special) {
   }
 }
 
-std::optional<Op> ReadSpecial(Word word, uint64_t address) {
+/// For those that the launch fixes.
+std::optional<native::Special> GetFixed(Special special) {
   using Native = native::Special;
   constexpr std::pair<Special, Native> kFixed[] = {
       {Special::BlockId, Native::BlockId},
@@ -94,11 +95,17 @@ std::optional<Op> ReadSpecial(Word word, uint64_t address) {
       {Special::SysVaBase, Native::SysVaBase},
       {Special::SubBlockId, Native::SubBlockId},
       {Special::SubBlockCount, Native::SubBlockCount}};
-  Special special = word.SourceSpecial();
   for (auto [real, native] : kFixed)
     if (real == special)
-      return Ask(Control::ReadSpecial, uint64_t(native), kZeroRegister,
-                 word.XD());
+      return native;
+  return std::nullopt;
+}
+
+std::optional<Op> ReadSpecial(Word word, uint64_t address) {
+  Special special = word.SourceSpecial();
+  if (std::optional<native::Special> fixed = GetFixed(special))
+    return Ask(Control::ReadSpecial, uint64_t(*fixed), kZeroRegister,
+               word.XD());
   if (special == Special::PC)
     return Constant(Kind::Add, word.XD(), kZeroRegister, address);
   // What a loop leaves in its counter is not known.
@@ -108,9 +115,11 @@ std::optional<Op> ReadSpecial(Word word, uint64_t address) {
   return std::nullopt;
 }
 
-/// The others only set up operations that are not modelled.
+/// A write that is dropped must not be read back as the old value. Those with
+/// no slot only set up operations that are not modelled.
 Op WriteSpecial(Special special, uint8_t source, uint64_t value) {
-  if (special == Special::PC)
+  if (special == Special::PC || special == Special::Accumulator ||
+      GetFixed(special))
     return {Kind::Unmodelled};
   return Constant(Kind::Add, GetSlot(special).value_or(kSinkRegister), source,
                   value);

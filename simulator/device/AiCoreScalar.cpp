@@ -73,8 +73,6 @@ std::optional<uint64_t> ComputeInteger(Opcode opcode, Integer n, Integer m) {
                                      : std::nullopt;
   case Opcode::Min:
     return std::min(n, m);
-  case Opcode::Absolute:
-    return n < 0 ? 0 - uint64_t(n) : n;
   default:
     return std::nullopt;
   }
@@ -265,16 +263,17 @@ private:
   bool RunArithmetic() {
     uint8_t d = m_word.XD(), n = m_word.XN(), m = m_word.XM();
     auto type = ScalarType(m_word.Type());
-    uint64_t sought = m_word.BitValue() ? x[n] : ~x[n], bit = 1ULL << x[n] % 64;
+    uint64_t bit = 1ULL << x[n] % 64;
     switch (m_opcode) {
     case Opcode::FindFirst:
-      Write(d, sought ? llvm::countr_zero(sought) : -1, {n});
-      return true;
+      if (!m_word.BitValue()) {
+        Write(d, ~x[n] ? llvm::countr_one(x[n]) : -1, {n});
+        return true;
+      }
+      [[fallthrough]];
     case Opcode::CountBits:
-      Write(d, llvm::popcount(sought), {n});
-      return true;
     case Opcode::CountLeadingZeros:
-      Write(d, llvm::countl_zero(x[n]), {n});
+      Write(d, std::nullopt, {n});
       return true;
     case Opcode::SetBit:
       Write(d, m_word.BitValue() ? x[d] | bit : x[d] & ~bit, {d, n});

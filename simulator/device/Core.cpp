@@ -70,6 +70,10 @@ void Core::Start(Task &task, Seat seat, Checker *checks) {
     for (int value = kLeastConstant; value <= kGreatestConstant; ++value)
       m_scalar.x[GetConstantRegister(value)] = value;
     m_scalar.x[kMaskRegisters] = m_scalar.x[kMaskRegisters + 1] = UINT64_MAX;
+    Cause unwritten = m_memory.not_computed.MakeCause(
+        "it comes from local memory that the block has not written");
+    for (const Pages &local : m_local)
+      tracker.Spoil(local.GetBytes(), local.GetSize(), unwritten);
     return;
   }
   m_scalar.x[kFirstArgument] = task.arguments.address;

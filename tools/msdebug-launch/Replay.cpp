@@ -74,10 +74,14 @@ Expected<uint32_t> FindBlockCount(const CoreDescription &description,
               "65535 under that name in the kernel's JSON");
 }
 
-Expected<std::string> ChooseSimulator(const CoreFile &core) {
-  const std::string &soc = core.GetDescription().launch.soc;
-  // A debugger could not reach replayed memory on a 950DT.
-  if (!soc.empty() && !NeedsIpcMemory(soc))
+Expected<std::string> ChooseSimulator(const CoreFile &core, std::string soc) {
+  if (soc.empty())
+    soc = core.GetDescription().launch.soc;
+  // A debugger reads a 950DT through IPC memory, where what the file lacks
+  // would pass for zeros.
+  if (NeedsIpcMemory(soc))
+    return llvm::cantFail(Chip::ForSoc(soc)).typical_soc.str();
+  if (!soc.empty())
     return soc;
   if (core.GetChip().typical_soc.empty())
     return Fail("the simulator has no {0}; name a chip with --simulator",
@@ -144,9 +148,9 @@ Error Replay(llvm::StringRef core_path, llvm::StringRef kernel_file,
     if (Error error =
             FindBlockCount(description, chosen->image).moveInto(options.blocks))
       return error;
-  if (options.simulator.empty())
-    if (Error error = ChooseSimulator(core).moveInto(options.simulator))
-      return error;
+  if (Error error =
+          ChooseSimulator(core, options.simulator).moveInto(options.simulator))
+    return error;
 
   Note("replaying {0} on a simulated {1}, with --blocks {2}",
        Printable(chosen->kernel->name), Printable(options.simulator),

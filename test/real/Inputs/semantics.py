@@ -50,7 +50,6 @@ IMPLIED: list[Case] = [
     ([0x02040281], {2: -4}, {2: -2}),
     ([0x02440281], {2: -4}, {2: 2**63 - 2}),
     ([0x02046cc2], {2: ONES, 6: 0xa}, {2: ONES - (5 << 6)}),
-    ([0x02c233c0], {3: 0x50}, {1: 4}),
     ([0x00823201], {3: 0x3fc00000, 4: 0x40100000}, {1: 0x40700000}),
     ([0x04c3a008, 0x0385a00c], {1: 0xfedcba9876543210}, {2: 0xfedcba98}),
     ([0x04c3a000, 0x0987a200], {1: 0x100000040}, {3: 0x40, 4: 1}),
@@ -116,10 +115,20 @@ def check_masked_sum() -> None:
 
 def check_gaps() -> None:
     """Three bursts of one block: every other one is read, and every third written."""
-    data = bytes(range(192))
-    result = run(["set 2, 0", "set 3, (2<<48)+(1<<32)+(1<<16)+0x30", "word 0x71000008, 2, 0, 3",
-                  "copy_out 1, 0, 7"], data, 224)
+    data = bytes(range(224))
+    result = run(["copy_in 0, 0, 7", "set 2, 0", "set 3, (2<<48)+(1<<32)+(1<<16)+0x30",
+                  "word 0x71000008, 2, 0, 3", "copy_out 1, 0, 7"], data, 224)
     assert [result[96 * i:][:32] for i in range(3)] == [data[64 * i:][:32] for i in range(3)]
+
+
+def check_padding() -> None:
+    """Two bursts of 6 bytes, 4 apart, go a block apart; each gets 1 element before it."""
+    data = bytes(range(128))
+    result = run(["copy_in 0, 0, 3", "set 2, 0", "set 3, 0xbbaa", "word 0x028c0900, 0, 3",
+                  "set 4, (2<<54)+(1<<48)+(6<<16)+0x20", "set 5, (1<<32)+4",
+                  "word 0x6b800001, 2, 0, 4, 5", "copy_out 1, 0, 3"], data, 96)
+    first, second = (b"\xaa\xbb" + data[at:at + 6] + b"\xaa\xbb" * 12 for at in (0, 10))
+    assert result == first + data[32:64] + second, result
 
 
 def check_fill() -> None:
@@ -179,6 +188,10 @@ def check_gaps_in_evidence() -> None:
         "an overflow in VCONV.F32_F16": [settings, "word 0x8c000008, 3, 2, 6"],
         "an empty sum in VCGADD": ["word 0x80400000, 0, 0, 0, 2", "set 6, 0x100000800010001",
                                    "word 0x83c00600, 3, 2, 0, 6"],
+        "ABS.S64": scalar(0x02000100, 1),
+        "CLZ": scalar(0x02c00480, 1),
+        "SBCNT1": scalar(0x02c00340, 1),
+        "SFF1": scalar(0x02c003c0, 1),
         "NEG.F32": scalar(0x02800080, 0),
         "MAX.F32": scalar(0x00800387, 0x7fc00000),
         "CONV.F32_S32.Z": scalar(0x02000583, 0x7f000000),
@@ -197,6 +210,7 @@ check_scalars(TRACED + IMPLIED)
 check_logarithm()
 check_masked_sum()
 check_gaps()
+check_padding()
 check_fill()
 check_vectors()
 check_gaps_in_evidence()
