@@ -180,8 +180,8 @@ Expected<Outcome> Stepper::RunTo(llvm::ArrayRef<uint64_t> addresses,
                                  bool with_others, uint64_t cfa) {
   while (true) {
     m_control.Pass(m_halt.view, GetPc());
-    Expected<Outcome> outcome =
-        Accept(m_control.RunTo(m_halt.view.core, addresses, with_others));
+    Expected<Outcome> outcome = Accept(m_control.RunTo(
+        m_halt.view.core, addresses, with_others || HasTakenLong()));
     if (!outcome || *outcome != Outcome::Arrived || !cfa)
       return outcome;
     uint64_t reached = GetCallStack().GetFrame(0)->cfa;
@@ -211,7 +211,7 @@ Expected<Outcome> Stepper::RunUntil(Predicate is_goal, Predicate enters) {
       if (!single_steps && !IsWatched() && word->position == Position::Scalar) {
         Stretch stretch = Explore(is_goal, enters);
         // A trap costs as much as two steps, and the run as much as one.
-        if (stretch.has_loop || stretch.has_call ||
+        if (stretch.has_loop || stretch.has_call || HasTakenLong() ||
             stretch.instructions > 2 * stretch.exits.size() + 1)
           return RunTo(stretch.exits, stretch.waits_for_others,
                        stretch.has_call ? GetCallStack().GetFrame(0)->cfa : 0);
@@ -233,6 +233,11 @@ Expected<Outcome> Stepper::RunUntil(Predicate is_goal, Predicate enters) {
 
 bool Stepper::IsWatched() const {
   return !m_control.GetWatches().List(m_halt.view.core).empty();
+}
+
+bool Stepper::HasTakenLong() const {
+  return !m_watcher && !IsWatched() &&
+         std::chrono::steady_clock::now() - m_start > std::chrono::seconds(1);
 }
 
 Expected<Outcome> Stepper::RunWatching() {

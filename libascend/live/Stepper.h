@@ -48,6 +48,8 @@ private:
   Stretch Explore(Predicate is_goal, Predicate enters) const;
   CallStack GetCallStack() const;
   bool IsWatched() const;
+  /// Whether it may be polling for other cores, though each run is short.
+  bool HasTakenLong() const;
   bool WaitsForOtherCores(uint64_t function) const;
 
   Expected<Outcome> Accept(Expected<Halt> halt);
@@ -76,6 +78,8 @@ private:
   std::optional<CoreId> m_watcher;
   std::optional<CoreId> m_last_turn;
   size_t m_watched_steps = 0;
+  std::chrono::steady_clock::time_point m_start =
+      std::chrono::steady_clock::now();
 };
 
 } // namespace ascend

@@ -78,3 +78,17 @@ extern "C" __global__ __aicore__ void crowd(__gm__ int32_t *word) {
   if (AscendC::GetBlockIdx() == 49)
     *word = 49;
 }
+
+// `step` follows each call in the loop, so no run of it is long.
+extern "C" __global__ __aicore__ void follows(__gm__ volatile int32_t *flag) {
+  if (AscendC::GetBlockIdx() == 1) {
+    for (volatile int32_t i = 0; i < 3000; i = i + 1) {
+    }
+    *flag = 1;
+    return;
+  }
+  // clang-format off
+  while (*flag != One()) {}
+  // clang-format on
+  flag[16] = 1;
+}
