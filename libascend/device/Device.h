@@ -64,6 +64,10 @@ public:
   /// The cores at work, cube cores first. Valid until the device runs again.
   virtual Expected<llvm::ArrayRef<CoreState>> GetCores() = 0;
   virtual Expected<std::vector<Warp>> GetWarps(CoreId core) = 0;
+  /// The same, perhaps only as far as the first active one, which is cheaper.
+  virtual Expected<std::vector<Warp>> GetLeadingWarps(CoreId core) {
+    return GetWarps(core);
+  }
   /// The codes, in the chip's error table, of the error bits that are set.
   virtual Expected<std::vector<uint16_t>> GetErrorBits(CoreId core) = 0;
 

@@ -30,8 +30,8 @@ std::vector<FieldValue> ReadFields(Device &device, const Fault &fault) {
   return fields;
 }
 
-std::vector<Warp> GetWarpsIfKnown(Device &device, CoreId core) {
-  return llvm::expectedToOptional(device.GetWarps(core))
+std::vector<Warp> IfKnown(Expected<std::vector<Warp>> warps) {
+  return llvm::expectedToOptional(std::move(warps))
       .value_or(std::vector<Warp>());
 }
 
@@ -43,7 +43,7 @@ uint16_t GetLowestThread(llvm::ArrayRef<Warp> warps, unsigned warp) {
 std::optional<uint16_t> FindFaultingThread(Device &device, const Fault &fault) {
   for (auto [field, warp] : fault.fields)
     if (field->name == "warp" && warp < CountWarps(fault.core.thread_dim))
-      return GetLowestThread(GetWarpsIfKnown(device, fault.core.id), warp);
+      return GetLowestThread(IfKnown(device.GetWarps(fault.core.id)), warp);
   return std::nullopt;
 }
 
@@ -123,7 +123,7 @@ Expected<std::vector<Warp>> GetCorrectedWarps(Device &device,
 Viewpoint ChooseViewpoint(Device &device, const Fault &fault) {
   if (fault.thread || CountThreads(fault.core.thread_dim) == 0)
     return {fault.core.id, fault.thread};
-  std::vector<Warp> warps = GetWarpsIfKnown(device, fault.core.id);
+  std::vector<Warp> warps = IfKnown(device.GetLeadingWarps(fault.core.id));
   auto active = std::ranges::find_if(warps, &Warp::active_lanes);
   return {fault.core.id,
           GetLowestThread(warps,

@@ -69,6 +69,11 @@ public:
     Lock lock(m_mutex);
     return m_cores.GetWarps(core);
   }
+  Expected<std::vector<Warp>> GetLeadingWarps(CoreId core) override {
+    Lock lock(m_mutex);
+    return m_cores.GetWarps(core,
+                            [](const Warp &warp) { return warp.active_lanes; });
+  }
   Expected<std::vector<uint16_t>> GetErrorBits(CoreId core) override {
     Lock lock(m_mutex);
     return m_cores.GetErrorBits(core);

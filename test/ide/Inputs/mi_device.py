@@ -27,6 +27,12 @@ class Cost(TestCase):
                           if thread["is-device"] == "true"], [line_of("scale.asc", "call")] * 48)
         self.assertLess(count("\n"), 10)
 
+    def test_one_warp_of_each_core_is_enough_to_list_it(self):
+        mi, count = self.start_traced("simt.asc:16", BUILD / "example/simt/simt")
+        self.assertEqual([thread["frame"]["line"] for thread in mi("-thread-info")["threads"]
+                          if thread["is-device"] == "true"], ["16", "16"])
+        self.assertIn(count("SQ_SEND GET_WARP_INFO"), (1, 2))
+
     def test_a_breakpoint_in_many_kernels_is_not_repeated_for_each(self):
         mi = self.start("--args", BUILD / "test/ide/loads", BUILD / "test/ide/idle.o")
         mi(f"-break-insert {place('loads.asc', 'never')}")
