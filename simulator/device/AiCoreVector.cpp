@@ -53,11 +53,16 @@ public:
                             Is(VectorForm::TwoVectors) ? m : d},
                            "an address"))
       return;
-    if (m_form.shape >= VectorForm::Repeats)
-      return Reduce();
     if (Is(VectorForm::Broadcast))
       return Broadcast();
-    for (unsigned row = 0; row < (IsCopy() ? GetSetting(56) : 1); ++row)
+    unsigned rows = IsCopy() ? GetSetting(56) : 1;
+    if (rows * GetStretches()[0].count > kMaxRepeats)
+      return m_core.Raise(
+          CoreFault::BadParameter, {Pipe::Vector},
+          "a vector operation is larger than the hardware can count");
+    if (m_form.shape >= VectorForm::Repeats)
+      return Reduce();
+    for (unsigned row = 0; row < rows; ++row)
       for (const Stretch &stretch : GetStretches())
         if (stretch.count && !m_core.fault)
           Compute(stretch, row);
@@ -231,15 +236,11 @@ private:
                      : Is(VectorForm::Blocks) ? kBlockBytes / m_size
                                               : 2,
              results = m_lanes / group;
-    auto stretches = GetStretches();
-    if (stretches[0].count > kMaxRepeats)
-      return m_core.Raise(CoreFault::BadParameter, {Pipe::Vector},
-                          "a reduction is larger than the hardware can count");
     if (!m_core.CheckAlignment(
             {Pipe::Vector, Access::Read, Memory::UB, x[n], kRepeatBytes}))
       return;
     Sum total;
-    for (const Stretch &stretch : stretches)
+    for (const Stretch &stretch : GetStretches())
       for (uint64_t repeat = stretch.first;
            repeat < stretch.first + stretch.count && !m_core.fault; ++repeat) {
         std::vector<Sum> sums = SumRepeat(stretch, repeat, group);
