@@ -1,8 +1,8 @@
 #include "libascend/diagnosis/Accesses.h"
 
 #include "libascend/isa/AiCore.h"
+#include "libascend/isa/Native.h"
 #include "libascend/isa/StandIn.h"
-#include "simulator/native/Native.h"
 
 namespace ascend {
 namespace {

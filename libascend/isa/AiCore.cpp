@@ -14,7 +14,7 @@ using llvm::support::endian::read64le;
 
 namespace {
 
-constexpr uint8_t kFlowUnit = 2, kLinkRegister = 31;
+constexpr uint8_t kFlowUnit = 2;
 constexpr StringRef kUnits[] = {"scalar", "unknown", "flow",    "move",
                                 "vector", "unknown", "fixpipe", "cube"};
 

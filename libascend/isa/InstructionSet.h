@@ -4,6 +4,7 @@
 #pragma once
 
 #include "libascend/binary/ImageTarget.h"
+#include "libascend/isa/Native.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallString.h"
@@ -12,9 +13,8 @@
 namespace ascend {
 
 // The same on every chip, and in stand-in code.
-constexpr uint32_t kBreakpointWord = 0x41800000;
-constexpr uint32_t kEndWord = 0x41600000;
-constexpr uint32_t kAssertWord = 0x4061e000;
+using native::kAssertWord, native::kBreakpointWord, native::kEndWord;
+using native::kFramePointer, native::kLinkRegister, native::kStackPointer;
 
 enum class Flow : uint8_t {
   Sequential,

@@ -13,8 +13,6 @@ using llvm::StringRef;
 
 namespace {
 
-constexpr uint8_t kLinkRegister = 31;
-
 enum class Format : uint8_t {
   Bare,
   Fence,

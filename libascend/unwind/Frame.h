@@ -1,13 +1,13 @@
 #pragma once
 
 #include "libascend/device/Device.h"
+#include "libascend/isa/InstructionSet.h"
 
 #include <array>
 
 namespace ascend {
 
 constexpr unsigned kGeneralRegisters = 32;
-constexpr unsigned kFramePointer = 29, kStackPointer = 30, kLinkRegister = 31;
 
 /// Which general register a DWARF number names. The vendor's compiler counts
 /// from 64, and the kernels in the vendor's test cores from 0.

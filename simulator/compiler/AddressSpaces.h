@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libascend/chip/Names.h"
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 namespace ascend::cc {
 

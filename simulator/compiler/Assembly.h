@@ -1,7 +1,7 @@
 // Native instructions, as the lowering steps write them into IR.
 #pragma once
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"

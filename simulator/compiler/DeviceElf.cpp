@@ -1,9 +1,9 @@
 #include "simulator/compiler/DeviceElf.h"
 
+#include "libascend/isa/Native.h"
 #include "simulator/compiler/Registers.h"
 #include "simulator/compiler/Toolchain.h"
 #include "simulator/compiler/Variables.h"
-#include "simulator/native/Native.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,6 +1,6 @@
 #include "simulator/compiler/Inlining.h"
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

@@ -1,5 +1,5 @@
 // Rewrites Clang's IR for a core into IR that RISC-V's back end can compile and
-// that keeps the contract of simulator/native/Native.h.
+// that keeps the contract of libascend/isa/Native.h.
 #pragma once
 
 #include "simulator/compiler/Frontend.h"

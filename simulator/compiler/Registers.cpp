@@ -1,6 +1,6 @@
 #include "simulator/compiler/Registers.h"
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include <initializer_list>
 

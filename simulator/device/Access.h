@@ -1,7 +1,7 @@
 // What an instruction does to memory, and how that or anything else can fail.
 #pragma once
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include <cstdint>
 #include <string>

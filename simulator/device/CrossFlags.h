@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libascend/binary/Kernel.h"
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include <vector>
 

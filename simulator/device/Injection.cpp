@@ -2,7 +2,7 @@
 
 #include "libascend/driver/Transport.h"
 #include "libascend/support/Text.h"
-#include "simulator/native/Messages.h"
+#include "simulator/Messages.h"
 
 #include "llvm/ADT/StringExtras.h"
 

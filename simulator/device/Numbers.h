@@ -3,7 +3,7 @@
 // each operation is written once for all types. Nothing need be aligned.
 #pragma once
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -2,12 +2,11 @@
 // that translates a word into one of them, once, when the word is first run.
 #pragma once
 
-#include <cstdint>
+#include "libascend/isa/InstructionSet.h"
 
 namespace ascend::simulator {
 
-constexpr uint8_t kGlobalsRegister = 4, kFirstArgument = 10, kFramePointer = 29,
-                  kStackPointer = 30, kLinkRegister = 31;
+constexpr uint8_t kGlobalsRegister = 4, kFirstArgument = 10;
 // Registers that no instruction set can name.
 constexpr uint8_t kZeroRegister = 32, kSinkRegister = 33;
 // The 910B's special registers, and the constants that its words can name.

@@ -1,8 +1,8 @@
-// Serves the program's runtime: see native/Messages.h.
+// Serves the program's runtime: see simulator/Messages.h.
 #pragma once
 
+#include "simulator/Messages.h"
 #include "simulator/device/Machine.h"
-#include "simulator/native/Messages.h"
 
 namespace ascend::simulator {
 

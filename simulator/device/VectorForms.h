@@ -2,7 +2,7 @@
 // only with evidence, never because its neighbours in the encoding have some.
 #pragma once
 
-#include "simulator/native/Native.h"
+#include "libascend/isa/Native.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

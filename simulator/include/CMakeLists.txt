@@ -11,7 +11,7 @@ macro(install_header from to)
   list(APPEND installed ${folder}/${to})
 endmacro()
 
-install_header(../native/Native.h ascendc/Native.h)
+install_header(../../libascend/isa/Native.h ascendc/Native.h)
 foreach(header IN LISTS headers)
   install_header(${header} ${header})
 endforeach()

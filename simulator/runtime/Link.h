@@ -2,7 +2,7 @@
 // that the program uses, and carries the runtime's calls to it.
 #pragma once
 
-#include "simulator/native/Messages.h"
+#include "simulator/Messages.h"
 
 #include <condition_variable>
 #include <map>

@@ -1,7 +1,7 @@
 #include "tools/msdebug-launch/Run.h"
 
 #include "libascend/support/Text.h"
-#include "simulator/native/Messages.h"
+#include "simulator/Messages.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,5 +1,5 @@
 // The contract between stand-in code and the simulated device. Kernels and the
-// simulator both include this file, so it includes nothing itself.
+// host both include this file, so it includes nothing itself.
 //
 // Stand-in code is RV64IM with Zfinx, Zdinx and Zhinx: as on the real chips,
 // floating-point values live in the 32 general registers. The registers are
@@ -21,6 +21,8 @@ using u8 = __UINT8_TYPE__;
 using u16 = __UINT16_TYPE__;
 using u32 = __UINT32_TYPE__;
 using u64 = __UINT64_TYPE__;
+
+constexpr u8 kFramePointer = 29, kStackPointer = 30, kLinkRegister = 31;
 
 // The real chips' words. RV64 without compressed instructions leaves them free.
 constexpr u32 kEndWord = 0x41600000;
