@@ -4,11 +4,13 @@
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 using namespace llvm;
@@ -26,22 +28,67 @@ bool DependsOnWidth(DIExpression::ExprOperand operation) {
                                 operation.getOp());
 }
 
-/// The allocator repeats a formula of several registers after one has changed.
-bool IsUnsafe(const MachineInstr &note) {
+/// No test compares a formula of several registers with its source.
+bool HasUnsafeFormula(const MachineInstr &note) {
   return note.isDebugValue() &&
          (note.getNumDebugOperands() > 1 ||
           any_of(note.getDebugExpression()->expr_ops(), DependsOnWidth));
 }
 
-struct DropUnsafeFormulas : MachineFunctionPass {
+/// When a copy overwrites a variable's register, LLVM moves the variable to
+/// another with the same content, even if the variable was long gone from it.
+class LateMoves {
+public:
+  /// Takes each instruction of a block in turn.
+  bool IsLateMove(const MachineInstr &instruction) {
+    if (!instruction.isDebugValueLike()) {
+      if (!instruction.isDebugInstr())
+        Execute(instruction);
+      return false;
+    }
+    Place &place = m_places[{instruction.getDebugVariable(),
+                             instruction.getDebugExpression(),
+                             instruction.getDebugLoc()->getInlinedAt()}];
+    auto operands = instruction.debug_operands();
+    bool is_register = !operands.empty() && operands.begin()->isReg();
+    if (is_register && place.state == Place::Gone)
+      return true;
+    place = {is_register ? operands.begin()->getReg() : Register()};
+    return false;
+  }
+
+private:
+  struct Place {
+    Register holder;
+    enum { Held, JustOverwritten, Gone } state = Held;
+  };
+
+  void Execute(const MachineInstr &instruction) {
+    const TargetRegisterInfo *registers =
+        instruction.getMF()->getSubtarget().getRegisterInfo();
+    for (Place &place : make_second_range(m_places))
+      if (place.state != Place::Held)
+        place.state = Place::Gone;
+      else if (place.holder &&
+               instruction.modifiesRegister(place.holder, registers))
+        place.state = Place::JustOverwritten;
+  }
+
+  DenseMap<DebugVariable, Place> m_places;
+};
+
+struct DropUnsafeLocations : MachineFunctionPass {
   static inline char identity;
-  DropUnsafeFormulas() : MachineFunctionPass(identity) {}
+  DropUnsafeLocations() : MachineFunctionPass(identity) {}
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    for (MachineBasicBlock &block : function)
-      for (MachineInstr &note : make_filter_range(block, IsUnsafe))
-        for (MachineOperand &operand : note.debug_operands())
-          operand.ChangeToRegister(Register(), /*isDef=*/false);
+    for (MachineBasicBlock &block : function) {
+      LateMoves moves;
+      for (MachineInstr &note : block)
+        if (moves.IsLateMove(note) || HasUnsafeFormula(note))
+          for (MachineOperand &operand : note.debug_operands())
+            operand.ChangeToRegister(Register(), /*isDef=*/false);
+    }
     return true;
   }
 };
@@ -60,11 +107,16 @@ SmallVector<Value *> GetDescribedValues(const Instruction &instruction) {
 } // namespace
 
 void RequireTrueLocations() {
+  // Follow each value from the instruction that makes it. Otherwise locations
+  // are fixed before registers are allocated, and outlive a value whose
+  // register or stack slot is then given to another.
+  cl::getRegisteredOptions()["experimental-debug-variable-locations"]
+      ->addOccurrence(0, "", "true");
   static const RegisterTargetPassConfigCallback callback(
       [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
         if (!machine.getTargetTriple().isRISCV())
           return;
-        passes->insertPass(&FinalizeISelID, new DropUnsafeFormulas);
+        passes->insertPass(&LiveDebugValuesID, new DropUnsafeLocations);
         // It moves a register's next value ahead of a location that names the
         // last one, and the simulator has no pipeline to fill.
         passes->disablePass(&MachineSchedulerID);
