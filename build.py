@@ -2,6 +2,7 @@
 """Set up, build, test and lint msdebug. With no word it only builds."""
 
 import argparse
+import re
 import sys
 
 from buildtools import (
@@ -45,6 +46,11 @@ def parse_arguments() -> argparse.Namespace:
     for word in arguments.words:
         if word not in ACTIONS:
             parser.error(f"unknown word '{word}'; choose from {', '.join(ACTIONS)}")
+    for pattern in arguments.only:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            parser.error(f"--only takes a regular expression, and '{pattern}' is none: {error}")
     return arguments
 
 

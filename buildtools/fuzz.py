@@ -1,9 +1,7 @@
 """Fuzz each parser under ASan and UBSan."""
 
-import re
-
 from .sanitize import ADDRESS
-from .steps import PYTHON, ROOT, BuildError, announce, run
+from .steps import PYTHON, ROOT, BuildError, announce, run, select
 
 FOLDER = ADDRESS.folder
 SOURCE = ROOT / "test" / "fuzz"
@@ -12,8 +10,8 @@ SOURCE = ROOT / "test" / "fuzz"
 def explore(only: str, seconds: int, may_fetch: bool) -> None:
     ADDRESS.build(["fuzz"], may_fetch)
     run(PYTHON, SOURCE / "make_seeds.py", FOLDER / "corpus")
-    failed = [corpus.name for corpus in sorted((FOLDER / "corpus").iterdir())
-              if re.search(only, corpus.name) and not survives(corpus.name, seconds)]
+    targets = select(only, (corpus.name for corpus in (FOLDER / "corpus").iterdir()))
+    failed = [target for target in targets if not survives(target, seconds)]
     if failed:
         raise BuildError(f"fuzzing failed for {', '.join(failed)}. The inputs are in "
                          f"{SOURCE / 'findings'}; commit them with the fix")

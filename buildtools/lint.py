@@ -4,13 +4,12 @@ import json
 import re
 from pathlib import Path
 
-from .steps import BUILD, JOBS, LLVM, PYTHON, ROOT, announce, output_of, run
+from .steps import BUILD, JOBS, LLVM, PYTHON, ROOT, announce, output_of, run, select
 
 
 def check(only: str) -> None:
     listed = output_of("git", "ls-files", "--cached", "--others", "--exclude-standard")
-    files = [name for name in listed.splitlines()
-             if re.search(only, name) and (ROOT / name).is_file()]
+    files = select(only, (name for name in listed.splitlines() if (ROOT / name).is_file()))
     cpp = [name for name in files if name.endswith((".cpp", ".h", ".asc"))]
     python = [name for name in files if name.endswith(".py")]
     typed = [name for name in python if not name.startswith("test/")]

@@ -1,8 +1,10 @@
 """Where things are, and how a step is announced and run."""
 
 import os
+import re
 import shlex
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -45,6 +47,14 @@ def _run(command: tuple[str | Path, ...], cwd: Path, capture: bool) -> str:
         shown = shlex.join(words[:8]) + (" ..." if len(words) > 8 else "")
         raise BuildError(f"{result.stdout or ''}failed with status {result.returncode}: {shown}")
     return result.stdout or ""
+
+
+def select(only: str, names: Iterable[str]) -> list[str]:
+    """Those that --only picks. If it picked none, the step would seem to have passed."""
+    chosen = sorted(name for name in names if re.search(only, name))
+    if not chosen:
+        raise BuildError(f"--only '{only}' matches nothing; give a wider pattern")
+    return chosen
 
 
 def holds(stamp: Path, text: str) -> bool:
