@@ -36,22 +36,22 @@ List &GetList(const void *handle) {
 using ListCall = Outermost<List>;
 
 /// A 910B kernel that synchronises its cores may take an address for that
-/// first, which the runtime puts in. A scratch list shows whether it does.
+/// first, which the runtime puts in. It does unless a scratch list begins with
+/// what is appended to it.
 std::string GetHiddenArguments(void *function) {
   Unnoticed unnoticed;
   size_t size;
   if (REAL(rtsKernelArgsGetHandleMemSize)(function, &size) != 0)
     return {};
   std::vector<char> handle(size);
-  uint64_t words[8], address = 0;
+  uint64_t words[8] = {}, mark = 1, address = 0;
   uint32_t length;
-  void *parameter, *data;
+  void *parameter;
   if (REAL(rtsKernelArgsInitByUserMem)(function, handle.data(), words,
                                        sizeof words) != 0 ||
-      REAL(rtsKernelArgsAppendPlaceHolder)(handle.data(), &parameter) != 0 ||
-      REAL(rtsKernelArgsGetPlaceHolderBuffer)(handle.data(), parameter,
-                                              sizeof *words, &data) != 0 ||
-      data == &words[1])
+      REAL(rtsKernelArgsAppend)(handle.data(), &mark, sizeof mark,
+                                &parameter) != 0 ||
+      words[0] == mark)
     return {};
   REAL(rtGetC2cCtrlAddr)(&address, &length);
   return {reinterpret_cast<char *>(&address), sizeof address};

@@ -61,9 +61,8 @@ HOOK int aclrtSetOpExecuteTimeOutImpl(uint32_t seconds);
 HOOK int rtSetOpExecuteTimeOut(uint32_t seconds);
 HOOK int rtsKernelArgsInitByUserMem(void *function, void *handle, void *memory,
                                     size_t size);
-HOOK int rtsKernelArgsAppendPlaceHolder(void *handle, void **parameter);
-HOOK int rtsKernelArgsGetPlaceHolderBuffer(void *handle, void *parameter,
-                                           size_t size, void **buffer);
+HOOK int rtsKernelArgsAppend(void *handle, void *value, size_t size,
+                             void **parameter);
 
 namespace ascend::stub {
 

@@ -81,7 +81,8 @@ public:
   const DeviceImage image = cantFail(ReadDeviceImages(kKernels)).front();
   long binary = 0xb0, function = kFunction;
   bool hides_sync_address = false;
-  /// Of the argument list that was last begun in the caller's memory.
+  /// Of the argument list that was last begun in the caller's memory, until its
+  /// first value.
   long list_end = 0;
 
 private:
@@ -131,10 +132,8 @@ private:
       At<long>(words[1]) = 64;
     } else if (name == "rtsKernelArgsInitByUserMem") {
       list_end = words[2] + 8 * hides_sync_address;
-    } else if (name == "rtsKernelArgsAppendPlaceHolder") {
-      list_end += 8;
-    } else if (name == "rtsKernelArgsGetPlaceHolderBuffer") {
-      At<long>(words[3]) = list_end;
+    } else if (name == "rtsKernelArgsAppend" && list_end) {
+      At<long>(std::exchange(list_end, 0)) = At<long>(words[1]);
     }
   }
 
@@ -307,7 +306,6 @@ protected:
         call("Init", function, &list);
       call("Append", list, "\x01", 1, &value);
       call("AppendPlaceHolder", list, &hole);
-      list_end = long(data);
       call("GetPlaceHolderBuffer", list, hole, 1, &buffer);
       *buffer = 3;
       call("ParaUpdate", list, value, "\x02", 1);
