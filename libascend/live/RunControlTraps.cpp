@@ -100,10 +100,11 @@ Error RunControl::LiftWait(uint64_t pc) {
 }
 
 Error RunControl::RestoreLiftedTraps() {
+  Error error = Error::success();
   for (uint64_t pc : std::exchange(m_lifted, {}))
-    if (Error error = m_traps.Restore(pc))
-      return error;
-  return RemoveStandIns(std::exchange(m_stand_ins, {}));
+    error = joinErrors(std::move(error), m_traps.Restore(pc));
+  return joinErrors(std::move(error),
+                    RemoveStandIns(std::exchange(m_stand_ins, {})));
 }
 
 Expected<std::optional<Halt>>
