@@ -1,8 +1,8 @@
 // `target create` and `image add`, for files that hold kernels.
 #include "libascend/binary/Container.h"
 #include "lldb/plugin/commands/Commands.h"
-#include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
+#include "lldb/plugin/target/KernelModules.h"
 
 #include "lldb/Core/ModuleSpec.h"
 #include "lldb/Host/FileSystem.h"

@@ -1,7 +1,7 @@
 #include "libascend/chip/Names.h"
 #include "libascend/core/CoreFile.h"
 #include "lldb/plugin/commands/Commands.h"
-#include "lldb/plugin/tensor/Rows.h"
+#include "lldb/plugin/commands/Rows.h"
 
 #include "lldb/DataFormatters/FormatManager.h"
 #include "lldb/Interpreter/OptionArgParser.h"
@@ -137,7 +137,7 @@ static std::optional<uint64_t> CountInstructions(Invocation &invocation) {
     return std::nullopt;
   uint64_t count = 1;
   llvm::StringRef(invocation.Get("count").value_or(gdb))
-      .consumeInteger(10, count);
+      .consumeInteger(0, count);
   return count;
 }
 

@@ -4,8 +4,8 @@
 #include "libascend/chip/Names.h"
 #include "libascend/core/KernelSearch.h"
 #include "libascend/support/Text.h"
-#include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
+#include "lldb/plugin/target/KernelModules.h"
 #include "lldb/plugin/target/Stops.h"
 
 #include "llvm/BinaryFormat/Magic.h"

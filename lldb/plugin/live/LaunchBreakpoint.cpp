@@ -1,6 +1,7 @@
 #include "lldb/plugin/live/LaunchBreakpoint.h"
 
 #include "libascend/stub/KernelPattern.h"
+#include "libascend/stub/Messages.h"
 #include "libascend/support/Text.h"
 #include "lldb/plugin/target/Arguments.h"
 
@@ -8,8 +9,6 @@
 #include "lldb/Breakpoint/StoppointCallbackContext.h"
 
 namespace ascend::plugin {
-
-constexpr size_t kMaxArguments = 4096;
 
 std::optional<PendingLaunch> PendingLaunch::Of(Thread &thread) {
   lldb::StackFrameSP frame = thread.GetStackFrameAtIndex(0);
@@ -32,7 +31,8 @@ std::optional<PendingLaunch> PendingLaunch::Of(Thread &thread) {
   PendingLaunch launch;
   process.ReadCStringFromMemory(argument(0), launch.kernel, status);
   launch.blocks = argument(1);
-  launch.arguments.resize(std::min<size_t>(argument(3), kMaxArguments));
+  launch.arguments.resize(
+      std::min<size_t>(argument(3), stub::kMaxShownArguments));
   launch.arguments.resize(process.ReadMemory(
       argument(2), launch.arguments.data(), launch.arguments.size(), status));
   return launch;

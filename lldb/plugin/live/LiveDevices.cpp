@@ -4,8 +4,8 @@
 #include "libascend/setup/Check.h"
 #include "libascend/support/Text.h"
 #include "lldb/plugin/live/RunSettings.h"
-#include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
+#include "lldb/plugin/target/KernelModules.h"
 #include "lldb/plugin/target/ThreadAscend.h"
 
 #include "lldb/Host/HostInfo.h"

@@ -7,8 +7,8 @@
 #include "libascend/live/Snapshot.h"
 #include "libascend/setup/Check.h"
 #include "lldb/plugin/live/LaunchBreakpoint.h"
-#include "lldb/plugin/symbols/KernelModules.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
+#include "lldb/plugin/target/KernelModules.h"
 
 #include "lldb/Utility/Connection.h"
 

@@ -24,7 +24,6 @@ public:
   ProcessAscend(lldb::TargetSP target, lldb::ListenerSP listener);
   ~ProcessAscend() override;
 
-  LiveDevices &GetLiveDevices() { return m_devices; }
   /// At a stop: halts that device too, and gives one of its cores.
   Expected<ThreadAscend &> HaltDevice(uint32_t id);
   /// At a stop: ends the task in focus, or else the first that is running.

@@ -1,4 +1,4 @@
-#include "lldb/plugin/symbols/KernelModules.h"
+#include "lldb/plugin/target/KernelModules.h"
 
 #include "libascend/binary/Container.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"

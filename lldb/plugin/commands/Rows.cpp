@@ -1,4 +1,4 @@
-#include "lldb/plugin/tensor/Rows.h"
+#include "lldb/plugin/commands/Rows.h"
 
 #include "libascend/support/Text.h"
 
