@@ -243,8 +243,6 @@ Chip::GetSpaceOfTPosition(llvm::StringRef name) const {
   return found ? std::optional(found->space) : std::nullopt;
 }
 
-llvm::ArrayRef<AclCode> GetAclCodes() { return kAclCodes; }
-
 const AclCode *FindAclCode(uint32_t code) {
   return FindIf(kAclCodes,
                 [&](const AclCode &acl) { return acl.code == code; });

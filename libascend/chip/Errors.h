@@ -85,7 +85,6 @@ struct AclCode {
   llvm::StringRef meaning;
 };
 
-llvm::ArrayRef<AclCode> GetAclCodes();
 const AclCode *FindAclCode(uint32_t code);
 const AclCode *FindAclCodeByRetCode(uint32_t ret_code);
 

@@ -81,7 +81,6 @@ enum class MemoryType : uint32_t {
 
 inline constexpr uint32_t kMaxDevices = 64;
 inline constexpr size_t kQueueSlots = 9;
-inline constexpr size_t kMaxHardBreakpoints = 4;
 /// A mask with this magic selects the cores it lists; a zero mask, all cores.
 inline constexpr uint32_t kMaskMagic = 0x5A5A5A5A;
 inline constexpr uint32_t kTrap = 0x41800000;

@@ -53,9 +53,6 @@ public:
   Allocation *Find(uint64_t address);
   /// The allocation or the mapped part that holds the address.
   std::optional<Range> FindRange(uint64_t address);
-  const std::map<uint64_t, Allocation, std::greater<>> &GetAllocations() const {
-    return m_allocations;
-  }
 
   // Addresses and pages that are had apart, as frameworks' pools do.
   Expected<uint64_t> Reserve(uint64_t size, uint64_t address);
