@@ -2,9 +2,16 @@
 // lacks the tensors, which GDB could not show.
 #include <pthread.h>
 #include <unistd.h>
-struct Tiling { unsigned tile; float factor; };
+struct Tiling {
+  unsigned tile;
+  float factor;
+};
 pthread_barrier_t started;
-void *Wait(void *) { pthread_barrier_wait(&started); pause(); return nullptr; }
+void *Wait(void *) {
+  pthread_barrier_wait(&started);
+  pause();
+  return nullptr;
+}
 int scale(float *x, Tiling tiling) {
   int block = 0, sizes[3] = {10, 20, 30}, count = 100;
   for (int i = 0; i < 40; i++)
