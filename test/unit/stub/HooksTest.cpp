@@ -47,9 +47,11 @@ public:
         setenv(name.c_str(), value.c_str(), 1);
   }
 
-  /// Gives what the runtime got, if it was called.
+  /// Gives what the runtime got, if it was called. Every argument is passed as
+  /// a word, whatever the hook's type.
   template <typename... Values>
-  std::optional<Words> Try(llvm::StringRef name, Values... values) {
+  [[clang::no_sanitize("function")]] std::optional<Words>
+  Try(llvm::StringRef name, Values... values) {
     t_awaited = name;
     t_received.reset();
     reinterpret_cast<int (*)(decltype(long(values))...)>(
@@ -133,7 +135,8 @@ private:
     } else if (name == "rtsKernelArgsInitByUserMem") {
       list_end = words[2] + 8 * hides_sync_address;
     } else if (name == "rtsKernelArgsAppend" && list_end) {
-      At<long>(std::exchange(list_end, 0)) = At<long>(words[1]);
+      memcpy(&At<char>(std::exchange(list_end, 0)), &At<char>(words[1]),
+             words[2]);
     }
   }
 
