@@ -11,6 +11,7 @@ ascend_library(ascend-binary
   ElfFile.cpp
   ImageTarget.cpp
   KernelJson.cpp
+  LineHeader.cpp
   Linker.cpp
   Meta.cpp
   SymbolIndex.cpp

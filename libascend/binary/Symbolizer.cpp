@@ -1,6 +1,7 @@
 #include "libascend/binary/Symbolizer.h"
 
 #include "libascend/binary/Dwarf.h"
+#include "libascend/binary/LineHeader.h"
 #include "libascend/binary/SymbolNames.h"
 #include "libascend/support/Text.h"
 
@@ -172,11 +173,19 @@ private:
     return frame;
   }
 
+  Expected<const LineTable *> ParseLines(llvm::DWARFUnit &unit) {
+    if (auto offset = toSectionOffset(unit.getUnitDIE().find(DW_AT_stmt_list)))
+      if (Error error = CheckLineHeader(
+              llvm::arrayRefFromStringRef(unit.getLineSection().Data), *offset))
+        return error;
+    return m_dwarf.context->getLineTableForUnit(
+        &unit, [this](Error error) { NoteDamage(std::move(error)); });
+  }
+
   const LineTable &GetLines(llvm::DWARFUnit &unit) {
     if (auto known = m_lines.find(&unit); known != m_lines.end())
       return known->second;
-    auto parsed = m_dwarf.context->getLineTableForUnit(
-        &unit, [this](Error error) { NoteDamage(std::move(error)); });
+    Expected<const LineTable *> parsed = ParseLines(unit);
     LineTable table = parsed && *parsed ? **parsed : LineTable();
     if (!parsed)
       NoteDamage(parsed.takeError());

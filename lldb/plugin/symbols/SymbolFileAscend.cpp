@@ -1,8 +1,11 @@
 #include "lldb/plugin/symbols/SymbolFileAscend.h"
 
+#include "libascend/binary/LineHeader.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 
+#include "Plugins/SymbolFile/DWARF/DWARFCompileUnit.h"
 #include "Plugins/SymbolFile/DWARF/SymbolFileDWARF.h"
+#include "lldb/Symbol/CompileUnit.h"
 #include "lldb/Symbol/SymbolVendor.h"
 
 using namespace lldb_private::plugin::dwarf;
@@ -33,7 +36,30 @@ public:
         SymbolFileDWARF::FindFunctions({lookup, name}, scope, true, found);
   }
 
+  bool ParseSupportFiles(CompileUnit &unit, SupportFileList &files) override {
+    return CanParseLines(unit) &&
+           SymbolFileDWARF::ParseSupportFiles(unit, files);
+  }
+
+  bool ParseLineTable(CompileUnit &unit) override {
+    return CanParseLines(unit) && SymbolFileDWARF::ParseLineTable(unit);
+  }
+
 private:
+  bool CanParseLines(CompileUnit &unit) {
+    std::scoped_lock lock(GetModuleMutex());
+    DWARFUnit *dwarf = GetDWARFCompileUnit(&unit);
+    if (!dwarf)
+      return false;
+    Error error = CheckLineHeader(m_context.getOrLoadLineData().GetData(),
+                                  dwarf->GetLineTableOffset());
+    if (!error)
+      return true;
+    unit.GetModule()->ReportWarning("{0}, so its lines are left out",
+                                    toString(std::move(error)));
+    return false;
+  }
+
   using Names = llvm::DenseMap<ConstString, std::set<ConstString>>;
 
   /// By source name.
