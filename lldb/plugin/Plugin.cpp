@@ -6,6 +6,7 @@
 #include "lldb/plugin/live/ProcessAscend.h"
 #include "lldb/plugin/symbols/DisassemblerAscend.h"
 #include "lldb/plugin/symbols/FrameNames.h"
+#include "lldb/plugin/symbols/LineBreakpoints.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 #include "lldb/plugin/symbols/SymbolFileAscend.h"
 #include "lldb/plugin/symbols/Types.h"
@@ -69,6 +70,15 @@ class Ascend : public Accelerator {
         AddSimtBuiltins(prefix);
     }
     RewriteSubscripts(context, text);
+  }
+
+  bool HasCloserLine(Target &target, SearchFilter &filter,
+                     const SymbolContextList &matches, uint32_t line) override {
+    return plugin::HasCloserLine(target, filter, matches, line);
+  }
+  bool IsCopy(Target &target, const SymbolContext &first,
+              const SymbolContext &other) override {
+    return plugin::IsCopy(target, first, other);
   }
 
   void ModulesDidLoad(Target &target, ModuleList &modules) override {
