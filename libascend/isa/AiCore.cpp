@@ -232,24 +232,27 @@ private:
   }
 
   /// The compiler reaches far by three moves into a register, and a jump.
-  std::optional<uint64_t>
-  FindFarTarget(const Instruction &jump,
-                ArrayRef<uint8_t> code_before) const override {
+  void ResolveFarTarget(Instruction &jump,
+                        ArrayRef<uint8_t> code_before) const override {
     constexpr unsigned kMoves = 3;
     if (!jump.register_target ||
         jump.register_target->bits != kJumpRegisterBits ||
         code_before.size() < kMoves * sizeof(Word))
-      return std::nullopt;
+      return;
     ArrayRef<uint8_t> moves = code_before.take_back(kMoves * sizeof(Word));
     uint64_t value = 0;
     for (unsigned part = 0; part < kMoves; ++part) {
       Word move{read32le(&moves[part * sizeof(Word)])};
       if (Identify(move) != (part ? Opcode::MoveKeep : Opcode::MoveImmediate) ||
           move.XD() != jump.register_target->number || move.Type() != part)
-        return std::nullopt;
+        return;
       value |= uint64_t(move.Get(15, 0)) << 16 * part;
     }
-    return jump.register_target->Resolve(value);
+    Opcode opcode = Identify({uint32_t(jump.bits)}, m_family);
+    jump.target = jump.register_target->Resolve(value);
+    jump.flow = opcode == Opcode::CallByRegister   ? Flow::Call
+                : opcode == Opcode::JumpByRegister ? Flow::Jump
+                                                   : Flow::ConditionalJump;
   }
 
   Family m_family;

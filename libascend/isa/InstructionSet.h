@@ -134,12 +134,10 @@ public:
   virtual std::optional<FrameWork>
   GetFrameWork(const Instruction &instruction) const = 0;
 
-  /// The target of an indirect jump, if the code just before it fixes that.
-  virtual std::optional<uint64_t>
-  FindFarTarget(const Instruction &jump,
-                llvm::ArrayRef<uint8_t> code_before) const {
-    return std::nullopt;
-  }
+  /// Makes a jump or a call through a register a direct one, if the code just
+  /// before it fixes its target.
+  virtual void ResolveFarTarget(Instruction &jump,
+                                llvm::ArrayRef<uint8_t> code_before) const = 0;
 
 protected:
   ~InstructionSet() = default;

@@ -54,12 +54,13 @@ ListedInstruction CodeListing::Describe(const Instruction &instruction,
   uint64_t address = instruction.address;
   Instruction loaded = instruction;
   loaded.address += base;
-  ListedInstruction listed{instruction, m_instructions->GetText(loaded),
-                           instruction.target};
+  Instruction resolved = instruction;
   if (instruction.register_target)
     if (const CodeSection *code = FindSection(address))
-      listed.target = m_instructions->FindFarTarget(
-          instruction, code->bytes.take_front(address - code->address));
+      m_instructions->ResolveFarTarget(
+          resolved, code->bytes.take_front(address - code->address));
+  ListedInstruction listed{instruction, m_instructions->GetText(loaded),
+                           resolved.target};
   if (auto vendor = m_vendor_text.find(address);
       vendor != m_vendor_text.end()) {
     auto [mnemonic, operands] = llvm::getToken(vendor->second);

@@ -350,18 +350,20 @@ class StandIn final : public InstructionSet {
     }
   }
 
-  std::optional<uint64_t>
-  FindFarTarget(const Instruction &jump,
-                llvm::ArrayRef<uint8_t> code_before) const override {
-    if (!jump.register_target || code_before.size() < sizeof(uint32_t))
-      return std::nullopt;
+  void ResolveFarTarget(Instruction &jump,
+                        llvm::ArrayRef<uint8_t> code_before) const override {
+    bool is_call = jump.flow == Flow::IndirectCall;
+    if ((!is_call && jump.flow != Flow::IndirectJump) ||
+        code_before.size() < sizeof(uint32_t))
+      return;
     Decoded upper = standin::Decode(llvm::support::endian::read32le(
         code_before.take_back(sizeof(uint32_t)).data()));
     if (upper.opcode != Opcode::Auipc ||
         upper.rd != jump.register_target->number)
-      return std::nullopt;
-    return jump.register_target->Resolve(jump.address - sizeof(uint32_t) +
-                                         upper.immediate);
+      return;
+    jump.target = jump.register_target->Resolve(
+        jump.address - sizeof(uint32_t) + upper.immediate);
+    jump.flow = is_call ? Flow::Call : Flow::Jump;
   }
 
   InstructionText GetText(const Instruction &instruction) const override {

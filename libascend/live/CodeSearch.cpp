@@ -2,25 +2,15 @@
 
 namespace ascend {
 
-/// A call or a jump is given as a direct one wherever the code fixes its
-/// target.
 static void Scan(const KernelCode &code,
                  llvm::ArrayRef<DeviceFunction> functions,
                  llvm::function_ref<void(const Instruction &)> visit) {
-  const InstructionSet &set = InstructionSet::For(code.GetImage().GetTarget());
-  llvm::ArrayRef<uint8_t> bytes = cantFail(code.GetImage().GetLoadImage());
   for (const DeviceFunction &function : functions)
     for (std::optional<Instruction> word = code.Decode(function.address);
          word && function.Contains(word->address) &&
          word->position == Position::Scalar;
-         word = code.Decode(word->GetNext())) {
-      bool is_call = word->flow == Flow::IndirectCall;
-      if (is_call || word->flow == Flow::IndirectJump)
-        if ((word->target =
-                 set.FindFarTarget(*word, bytes.take_front(word->address))))
-          word->flow = is_call ? Flow::Call : Flow::Jump;
+         word = code.Decode(word->GetNext()))
       visit(*word);
-    }
 }
 
 static bool LeadsTo(const Instruction &word, uint64_t goal) {

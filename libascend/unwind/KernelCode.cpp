@@ -2,7 +2,6 @@
 
 #include "libascend/binary/ElfFile.h"
 #include "libascend/chip/Chip.h"
-#include "libascend/isa/AiCore.h"
 #include "libascend/unwind/FrameTable.h"
 #include "libascend/unwind/Prologue.h"
 
@@ -40,9 +39,8 @@ public:
       return std::nullopt;
     std::optional<Instruction> found = m_instructions.Decode(
         m_loaded.drop_front(address), address, m_image.GetPosition(address));
-    if (found && found->flow == Flow::IndirectJump &&
-        !m_image.GetTarget().stand_in)
-      ResolveFarJump(*found);
+    if (found)
+      m_instructions.ResolveFarTarget(*found, m_loaded.take_front(address));
     return found;
   }
 
@@ -113,17 +111,6 @@ public:
   }
 
 private:
-  /// A large kernel's loops are full of them, and a step need not stop at each.
-  void ResolveFarJump(Instruction &jump) const {
-    jump.target =
-        m_instructions.FindFarTarget(jump, m_loaded.take_front(jump.address));
-    if (jump.target)
-      jump.flow = aicore::Identify({uint32_t(jump.bits)}) ==
-                          aicore::Opcode::JumpByRegister
-                      ? Flow::Jump
-                      : Flow::ConditionalJump;
-  }
-
   const FrameTable &GetFrames() {
     std::call_once(m_frames_parsed, [&] {
       const DeviceFunction *first = m_image.FindFunctionAt(0);

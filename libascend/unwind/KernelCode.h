@@ -36,6 +36,7 @@ public:
   /// Whether the other image has the same instructions.
   virtual bool IsBuildOf(const DeviceImage &other) const = 0;
 
+  /// A jump or a call is a direct one wherever the code fixes its target.
   virtual std::optional<Instruction> Decode(uint64_t address) const = 0;
   virtual bool FollowsCall(uint64_t address) const = 0;
   /// Whether the function there, or one that it calls, may wait for other

@@ -66,7 +66,7 @@ Target instructions("instructions", [](Bytes input) {
        offset += word->size) {
     set.GetText(*word);
     set.GetFrameWork(*word);
-    set.FindFarTarget(*word, input.take_front(offset));
+    set.ResolveFarTarget(*word, input.take_front(offset));
   }
 });
 

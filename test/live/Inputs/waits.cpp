@@ -79,7 +79,7 @@ extern "C" __global__ __aicore__ void crowd(__gm__ int32_t *word) {
     *word = 49;
 }
 
-// `step` follows each call in the loop, so no run of it is long.
+// `step` follows each call through a pointer, so no run of the loop is long.
 extern "C" __global__ __aicore__ void follows(__gm__ volatile int32_t *flag) {
   if (AscendC::GetBlockIdx() == 1) {
     for (volatile int32_t i = 0; i < 3000; i = i + 1) {
@@ -88,7 +88,7 @@ extern "C" __global__ __aicore__ void follows(__gm__ volatile int32_t *flag) {
     return;
   }
   // clang-format off
-  while (*flag != One()) {}
+  for (auto *volatile one = One; *flag != one();) {}
   // clang-format on
   flag[16] = 1;
 }

@@ -150,6 +150,37 @@ TEST(AiCore, FarJumpGoesBackwards) {
   EXPECT_EQ(Decode({0x40241000})->register_target->Resolve(0x100), 0x400U);
 }
 
+/// The last word, after the others.
+std::pair<Flow, std::optional<uint64_t>>
+Resolve(std::vector<uint32_t> words, const InstructionSet &set = k910B) {
+  Instruction jump = *Decode({words.back()}, set);
+  set.ResolveFarTarget(
+      jump, {reinterpret_cast<uint8_t *>(words.data()), 4 * words.size() - 4});
+  return {jump.flow, jump.target};
+}
+
+TEST(AiCore, FarTargets) {
+  using Way = std::pair<Flow, std::optional<uint64_t>>;
+  auto after_moves = [](uint32_t word) { // X3 = -2
+    return Resolve({0x0706fffe, 0x0747ffff, 0x0787ffff, word});
+  };
+  EXPECT_EQ(after_moves(0x40023000), Way(Flow::Jump, kAddress - 8));
+  EXPECT_EQ(after_moves(0x40223000), Way(Flow::ConditionalJump, kAddress - 8));
+  EXPECT_EQ(after_moves(0x40423000), Way(Flow::Call, kAddress - 8));
+  EXPECT_EQ(after_moves(0x40424000), Way(Flow::IndirectCall, std::nullopt));
+}
+
+TEST(StandIn, FarTargets) {
+  using Way = std::pair<Flow, std::optional<uint64_t>>;
+  auto after_auipc = [](uint32_t word) { // auipc x31, 1
+    return Resolve({0x00001f97, word},
+                   For(TargetFlags::Ascend910BVector, kStandInMark));
+  };
+  EXPECT_EQ(after_auipc(0x010f8fe7), Way(Flow::Call, kAddress + 0x100c));
+  EXPECT_EQ(after_auipc(0x010f8067), Way(Flow::Jump, kAddress + 0x100c));
+  EXPECT_EQ(after_auipc(0x01050fe7), Way(Flow::IndirectCall, std::nullopt));
+}
+
 TEST(AiCore, Synchronization) {
   Synchronization wait = *Decode({0x40c20684})->synchronization;
   EXPECT_EQ(GetPipeName(wait.from_pipe), "VEC");
