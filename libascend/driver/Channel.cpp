@@ -127,7 +127,9 @@ Expected<Channel::Reply> Channel::Exchange(wire::Request request) {
   if (int result = Ioctl(wire::Ioctl::SqSend, envelope, m_reply_timeout))
     return Explain(result, "send " + GetName(request.req_id).str());
 
-  for (auto deadline = Clock::now() + m_reply_timeout;;) {
+  // However late this thread is, the reply may be in the queue behind old ones.
+  auto deadline = Clock::now() + m_reply_timeout;
+  for (size_t slot = 0; slot < wire::kQueueSlots; ++slot) {
     Expected<Reply> reply = AwaitReply(deadline);
     if (!reply || !*reply)
       return reply;
@@ -136,9 +138,8 @@ Expected<Channel::Reply> Channel::Exchange(wire::Request request) {
     bool other_serial = m_echoes_serial && (*reply)->msg_id != m_serial;
     if (!other_command && !other_serial)
       return reply;
-    if (Clock::now() >= deadline)
-      return std::nullopt;
   }
+  return std::nullopt;
 }
 
 /// Takes one entry off the queue, and returns it unless it is an event.

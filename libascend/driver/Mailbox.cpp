@@ -16,6 +16,9 @@
 namespace ascend {
 namespace {
 
+/// A device that has been stopped by a signal must not hang the debugger.
+constexpr int kPatienceMs = 20'000;
+
 /// Whose move it is. The waiting side sleeps on this word.
 enum class Turn : uint32_t { Debugger, Device, Closed };
 
@@ -71,7 +74,7 @@ public:
   ~MailboxTransport() override {
     m_memory.As<Slot>().Pass(Turn::Closed);
     pollfd watch{m_socket.Get(), POLLRDHUP};
-    poll(&watch, 1, m_lost ? 0 : 1000);
+    poll(&watch, 1, m_lost ? 0 : kPatienceMs);
   }
 
   int Ioctl(wire::Ioctl number, wire::Envelope &envelope) override {
@@ -84,9 +87,8 @@ public:
     std::ranges::copy(host, slot.host);
     slot.Pass(Turn::Device);
 
-    // A device that has been stopped by a signal must not hang the debugger.
     constexpr timespec kGlance{0, 50'000'000};
-    int glances = (std::max(envelope.timeout_ms, 0) / 50) + 400;
+    int glances = (std::max(envelope.timeout_ms, 0) / 50) + (kPatienceMs / 50);
     while (!slot.Wait(Turn::Device, &kGlance))
       if (m_socket.HasHungUp() || --glances == 0)
         break;

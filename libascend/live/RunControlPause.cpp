@@ -34,17 +34,18 @@ Expected<std::optional<CoreId>> RunControl::TrapLoops() {
   std::vector<uint64_t> planted;
   std::set<uint64_t> searched;
   auto trap_them = [&]() -> Expected<std::optional<CoreId>> {
-    auto deadline = std::chrono::steady_clock::now() + kHaltTimeout;
+    constexpr auto kRound = 50ms;
     if (Error error = m_halted ? Error::success() : Poll(0ms))
       return error;
-    while (!m_halted) {
+    // Only the waits count, as planting may be slow.
+    for (auto waited = 0ms; !m_halted; waited += kRound) {
       m_device->ForgetCores();
       Expected<llvm::ArrayRef<CoreState>> cores = m_device->GetCores();
       if (!cores)
         return cores.takeError();
       if (cores->empty())
         break;
-      if (std::chrono::steady_clock::now() > deadline)
+      if (waited >= kHaltTimeout)
         return cores->front().id;
 
       std::vector<uint64_t> places;
@@ -58,7 +59,7 @@ Expected<std::optional<CoreId>> RunControl::TrapLoops() {
       }
       if (Error error = PlantStandIns(places, planted))
         return error;
-      if (Error error = PollFor(50ms))
+      if (Error error = PollFor(kRound))
         return error;
     }
     return std::nullopt;

@@ -96,6 +96,7 @@ Expected<Outcome> Stepper::Accept(Expected<Halt> halt) {
   if (!halt)
     return halt.takeError();
   m_halt = *halt;
+  ++m_halts;
   if (auto word = m_control.GetTraps().Decode(GetPc()))
     m_position = m_halt.view.thread ? Position::Simt : word->position;
   if (m_halt.reason != Halt::Reason::Stepped)
@@ -236,8 +237,9 @@ bool Stepper::IsWatched() const {
 }
 
 bool Stepper::HasTakenLong() const {
-  return !m_watcher && !IsWatched() &&
-         std::chrono::steady_clock::now() - m_start > std::chrono::seconds(1);
+  // Not by the clock, or a busy host would change which cores move.
+  constexpr size_t kManyHalts = 1000;
+  return !m_watcher && !IsWatched() && m_halts > kManyHalts;
 }
 
 Expected<Outcome> Stepper::RunWatching() {

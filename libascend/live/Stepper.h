@@ -77,9 +77,7 @@ private:
   /// The core that has given this one a turn.
   std::optional<CoreId> m_watcher;
   std::optional<CoreId> m_last_turn;
-  size_t m_watched_steps = 0;
-  std::chrono::steady_clock::time_point m_start =
-      std::chrono::steady_clock::now();
+  size_t m_halts = 0, m_watched_steps = 0;
 };
 
 } // namespace ascend

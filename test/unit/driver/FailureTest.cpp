@@ -81,6 +81,13 @@ TEST_F(Queueing, AsksAgainWhenEventsCrowdOutTheReply) {
   EXPECT_EQ(events, 9);
 }
 
+TEST_F(Queueing, FindsAReplyBehindAnOldOneWhenTimeIsUp) {
+  reply_timeout = 0ms;
+  auto device = OpenHalted();
+  queue.push_back({.cmd_type = wire::Command::ReadRegister});
+  EXPECT_EQ(Outcome(device->Step(kAiv0)), "");
+}
+
 TEST_F(Queueing, NeverRepeatsAStep) {
   auto device = OpenHalted();
   fault = Fault::LostReply;

@@ -48,7 +48,7 @@ Expected<std::unique_ptr<LiveDevice>> FakeDriver::TryOpen(const char *soc) {
   if (!node)
     return node.takeError();
   return LiveDevice::Open({.tgid = 4321, .id = 1, .driver_id = 5, .soc = soc},
-                          std::move(*node), 1ms);
+                          std::move(*node), reply_timeout);
 }
 
 std::unique_ptr<LiveDevice> FakeDriver::OpenHalted(const char *soc) {

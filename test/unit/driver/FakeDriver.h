@@ -45,6 +45,7 @@ public:
   /// The descriptor that was last opened.
   int node = -1;
   int open_error = 0, register_result = 0;
+  std::chrono::milliseconds reply_timeout{1};
   bool has_dma = true, echoes = true;
   uint16_t core_count = 4;
   /// What events and listings report.
