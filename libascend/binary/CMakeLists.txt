@@ -7,6 +7,7 @@ set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
 ascend_library(ascend-binary
   Archive.cpp
   Container.cpp
+  DebugInfo.cpp
   DeviceImage.cpp
   ElfFile.cpp
   ImageTarget.cpp

@@ -1,9 +1,9 @@
 #include "libascend/binary/DeviceImage.h"
 
+#include "libascend/binary/DebugInfo.h"
 #include "libascend/binary/Linker.h"
 #include "libascend/binary/SymbolIndex.h"
 #include "libascend/binary/SymbolNames.h"
-#include "libascend/binary/Symbolizer.h"
 #include "libascend/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -160,23 +160,20 @@ ArrayRef<DeviceFunction> DeviceImage::GetFunctions() const {
 }
 
 const DeviceFunction *DeviceImage::FindFunctionAt(uint64_t address) const {
-  ArrayRef<DeviceFunction> functions = GetFunctions();
-  const DeviceFunction *after = llvm::partition_point(
-      functions, [&](const DeviceFunction &f) { return f.address <= address; });
-  bool found = after != functions.begin() && after[-1].Contains(address);
-  return found ? after - 1 : nullptr;
+  return ascend::FindFunctionAt(GetFunctions(), address);
 }
 
 Position DeviceImage::GetPosition(uint64_t address) const {
   if (!GetTarget().may_have_vector_functions)
     return Position::Scalar;
   std::call_once(m_state->positions_once, [this] {
-    auto symbolizer = llvm::expectedToOptional(Symbolizer::Create(*this));
+    std::optional<DebugInfo> info;
+    if (auto elf = llvm::expectedToOptional(ParseLinkedElf()))
+      info.emplace(*elf, GetFunctions());
     for (const DeviceFunction &function : GetFunctions())
-      m_state->positions.push_back(
-          IsSimtEntry(function.symbol) ? Position::Simt
-          : symbolizer ? symbolizer->GetPosition(function.address)
-                       : Position::Scalar);
+      m_state->positions.push_back(IsSimtEntry(function.symbol) ? Position::Simt
+                                   : info ? info->GetPosition(function.address)
+                                          : Position::Scalar);
   });
   const DeviceFunction *function = FindFunctionAt(address);
   if (function)
@@ -191,6 +188,13 @@ Expected<ArrayRef<uint8_t>> DeviceImage::GetLinkedElf() const {
   if (!linked)
     return linked.takeError();
   return linked->bytes.empty() ? GetBytes() : ArrayRef(linked->bytes);
+}
+
+Expected<ElfFile> DeviceImage::ParseLinkedElf() const {
+  Expected<ArrayRef<uint8_t>> linked = GetLinkedElf();
+  if (!linked)
+    return linked.takeError();
+  return ElfFile::Create(*linked);
 }
 
 Expected<ArrayRef<uint8_t>> DeviceImage::GetLoadImage() const {

@@ -4,6 +4,7 @@
 // 0 is never "no address". Subtract the load address from a PC first.
 #pragma once
 
+#include "libascend/binary/ElfFile.h"
 #include "libascend/binary/ImageTarget.h"
 #include "libascend/binary/Kernel.h"
 #include "libascend/support/SharedBytes.h"
@@ -61,6 +62,7 @@ public:
   /// An ET_EXEC file, 8-byte aligned, that any ELF and DWARF reader takes as it
   /// is. It is no copy if the image is linked and aligned already.
   Expected<llvm::ArrayRef<uint8_t>> GetLinkedElf() const;
+  Expected<ElfFile> ParseLinkedElf() const;
   /// The bytes from address 0 on, relocated and ready to run.
   Expected<llvm::ArrayRef<uint8_t>> GetLoadImage() const;
   /// The parts of the load image that hold instructions, by address.

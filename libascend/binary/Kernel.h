@@ -19,6 +19,15 @@ struct DeviceFunction {
   std::optional<CoreType> core_type;
 };
 
+/// Among functions that are sorted by address.
+inline const DeviceFunction *
+FindFunctionAt(llvm::ArrayRef<DeviceFunction> functions, uint64_t address) {
+  const DeviceFunction *after = llvm::partition_point(
+      functions, [&](const DeviceFunction &f) { return f.address <= address; });
+  bool found = after != functions.begin() && after[-1].Contains(address);
+  return found ? after - 1 : nullptr;
+}
+
 struct KernelEntry : DeviceFunction {
   /// The first record of that type, or null.
   const MetaRecord *FindMeta(FunctionMeta type) const;

@@ -42,9 +42,6 @@ public:
   /// The place in the innermost frame, found faster than the whole chain.
   SourceLine FindLine(uint64_t address);
 
-  /// See DeviceImage::GetPosition, which remembers the answers.
-  Position GetPosition(uint64_t address) const;
-
   /// The first fault met so far in the debug information, if any. Answers
   /// around it are then missing.
   Error TakeDamage();

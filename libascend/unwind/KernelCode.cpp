@@ -1,6 +1,5 @@
 #include "libascend/unwind/KernelCode.h"
 
-#include "libascend/binary/ElfFile.h"
 #include "libascend/chip/Chip.h"
 #include "libascend/unwind/FrameTable.h"
 #include "libascend/unwind/Prologue.h"
@@ -164,10 +163,7 @@ private:
 
 Expected<std::shared_ptr<KernelCode>>
 KernelCode::Create(const DeviceImage &image) {
-  Expected<llvm::ArrayRef<uint8_t>> linked = image.GetLinkedElf();
-  if (!linked)
-    return linked.takeError();
-  Expected<ElfFile> elf = ElfFile::Create(*linked);
+  Expected<ElfFile> elf = image.ParseLinkedElf();
   if (!elf)
     return elf.takeError();
   Expected<llvm::ArrayRef<uint8_t>> loaded = image.GetLoadImage();

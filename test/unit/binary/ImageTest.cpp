@@ -95,7 +95,7 @@ TEST(Linker, AppliesEachRelocationOfCode) {
 
 TEST(Linker, LineTablePairsAreDifferencesWhateverTheirTypes) {
   DeviceImage image = MakeImage(kRelocated);
-  ElfFile linked = cantFail(ElfFile::Create(cantFail(image.GetLinkedElf())));
+  ElfFile linked = cantFail(image.ParseLinkedElf());
   EXPECT_THAT(GetWords(linked.FindSection(".debug_line")->bytes),
               ElementsAre(41, 0, 0x1260, 32));
 }

@@ -81,8 +81,7 @@ TEST_F(Samples, ChipAndProbeAreAsListed) {
 TEST_F(Samples, RelocatedFilesEqualTheirLinkedTwins) {
   for (auto [object, twin] : {std::pair("ef98bcc368", "1168d18314"),
                               std::pair("1bced21fab", "015da2f08d")}) {
-    ElfFile ours =
-        cantFail(ElfFile::Create(cantFail(Get(object).GetLinkedElf())));
+    ElfFile ours = cantFail(Get(object).ParseLinkedElf());
     for (StringRef name :
          {".text", ".debug_info", ".debug_line", ".debug_frame", ".debug_addr",
           ".debug_loclists", ".debug_rnglists"})
