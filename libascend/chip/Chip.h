@@ -4,10 +4,10 @@
 
 #include "libascend/chip/Errors.h"
 #include "libascend/chip/Names.h"
-#include "libascend/chip/PcCorrection.h"
 #include "libascend/chip/Register.h"
 
 #include <array>
+#include <optional>
 
 namespace ascend {
 

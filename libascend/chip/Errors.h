@@ -74,6 +74,17 @@ struct InfoField {
   }
 };
 
+/// `width` bits of the PC, from `pc_bit`, as a unit latches them. They stand in
+/// a register and in a log field, either of which may be unnamed.
+struct PcSplice {
+  llvm::StringRef rule;
+  uint8_t pc_bit, width;
+  llvm::StringRef register_name;
+  uint8_t register_bit;
+  llvm::StringRef log_field;
+  uint8_t log_bit;
+};
+
 /// A return code of the host's runtime.
 struct AclCode {
   uint32_t code;

@@ -15,17 +15,6 @@ namespace ascend {
 
 class Chip;
 
-/// `width` bits of the PC, from `pc_bit`, as a unit latches them. They stand in
-/// a register and in a log field, either of which may be unnamed.
-struct PcSplice {
-  llvm::StringRef rule;
-  uint8_t pc_bit, width;
-  llvm::StringRef register_name;
-  uint8_t register_bit;
-  llvm::StringRef log_field;
-  uint8_t log_bit;
-};
-
 struct FaultEvidence {
   uint64_t raw_pc = 0;
   llvm::ArrayRef<uint16_t> error_codes;

@@ -1,6 +1,7 @@
 // The memory that an instruction touches, from its registers.
 #pragma once
 
+#include "libascend/binary/ImageTarget.h"
 #include "libascend/chip/Types.h"
 #include "libascend/isa/InstructionSet.h"
 #include "libascend/unwind/Frame.h"

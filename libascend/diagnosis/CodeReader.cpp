@@ -1,4 +1,5 @@
 #include "libascend/diagnosis/CodeReader.h"
+#include "libascend/isa/Targets.h"
 
 namespace ascend {
 
@@ -16,13 +17,13 @@ std::optional<Instruction> CodeReader::Decode(uint64_t address) const {
   const CodeSection *section = m_listing.FindSection(address);
   if (!section)
     return std::nullopt;
-  return InstructionSet::For(GetImage().GetTarget())
+  return GetInstructionSet(GetImage().GetTarget())
       .Decode(section->bytes.drop_front(address - section->address), address,
               GetImage().GetPosition(address));
 }
 
 InstructionText CodeReader::GetText(const Instruction &instruction) const {
-  return InstructionSet::For(GetImage().GetTarget()).GetText(instruction);
+  return GetInstructionSet(GetImage().GetTarget()).GetText(instruction);
 }
 
 std::vector<CodeLine> CodeReader::List(uint64_t address) {

@@ -2,6 +2,7 @@
 
 #include "libascend/binary/SymbolNames.h"
 #include "libascend/chip/Chip.h"
+#include "libascend/chip/PcCorrection.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

@@ -1,6 +1,7 @@
 #include "libascend/diagnosis/RawFault.h"
 
 #include "libascend/chip/Chip.h"
+#include "libascend/chip/PcCorrection.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,12 +3,14 @@
 // and StandIn.h.
 #pragma once
 
-#include "libascend/binary/ImageTarget.h"
+#include "libascend/chip/Types.h"
 #include "libascend/isa/Native.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MathExtras.h"
+
+#include <optional>
 
 namespace ascend {
 
@@ -121,8 +123,6 @@ struct InstructionText {
 
 class InstructionSet {
 public:
-  static const InstructionSet &For(const ImageTarget &target);
-
   /// `code` starts at `address`, in any address space: targets will be in the
   /// same. Nothing if it is shorter than the instruction.
   virtual std::optional<Instruction>

@@ -1,6 +1,7 @@
 #include "libascend/isa/Listing.h"
 
 #include "libascend/binary/SymbolNames.h"
+#include "libascend/isa/Targets.h"
 #include "libascend/isa/VendorDisassembler.h"
 #include "libascend/support/Text.h"
 
@@ -14,7 +15,7 @@ using llvm::StringRef;
 
 CodeListing::CodeListing(DeviceImage image, std::vector<CodeSection> sections)
     : m_image(std::move(image)),
-      m_instructions(&InstructionSet::For(m_image.GetTarget())),
+      m_instructions(&GetInstructionSet(m_image.GetTarget())),
       m_sections(std::move(sections)) {}
 
 Expected<CodeListing> CodeListing::Create(DeviceImage image) {

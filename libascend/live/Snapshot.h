@@ -4,7 +4,7 @@
 
 #include "libascend/core/Description.h"
 #include "libascend/driver/LiveDevice.h"
-#include "libascend/stub/StubServer.h"
+#include "libascend/stub/StubListener.h"
 #include "libascend/unwind/CallStack.h"
 
 namespace ascend {

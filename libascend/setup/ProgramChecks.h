@@ -1,9 +1,12 @@
 #pragma once
 
 #include "libascend/binary/DeviceImage.h"
-#include "libascend/setup/Check.h"
+#include "libascend/setup/Findings.h"
+#include "libascend/setup/Machine.h"
 
 namespace ascend {
+
+class Chip;
 
 /// What a command line shows of the kernels that it will run.
 class Program {

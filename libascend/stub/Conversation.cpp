@@ -165,7 +165,7 @@ Reply Conversation::Select(const DeviceSelected &selected) {
     });
   if (accepted)
     m_devices.emplace(device.id, device);
-  return {accepted, m_options.kernel_timeout.value_or(0)};
+  return {accepted, m_kernel_timeout};
 }
 
 Expected<Reply> Conversation::AddKernel(const KernelFound &found) {

@@ -6,7 +6,7 @@
 
 #include "libascend/binary/DeviceImage.h"
 #include "libascend/stub/Messages.h"
-#include "libascend/stub/StubServer.h"
+#include "libascend/stub/StubListener.h"
 
 #include <map>
 #include <mutex>
@@ -15,8 +15,9 @@ namespace ascend::stub {
 
 class Conversation {
 public:
-  Conversation(int pid, StubListener &listener, const StubOptions &options)
-      : m_pid(pid), m_listener(listener), m_options(options) {}
+  /// `kernel_timeout` is in seconds, or 0 to leave the device its own.
+  Conversation(int pid, StubListener &listener, uint32_t kernel_timeout)
+      : m_pid(pid), m_listener(listener), m_kernel_timeout(kernel_timeout) {}
 
   /// Acts on the frames from the ring; fails at one that is malformed.
   bool Note(std::string_view frames);
@@ -57,7 +58,7 @@ private:
 
   int m_pid;
   StubListener &m_listener;
-  const StubOptions &m_options;
+  uint32_t m_kernel_timeout;
   /// During Answer.
   std::unique_lock<std::mutex> *m_lock = nullptr;
   /// Those that the listener accepted.

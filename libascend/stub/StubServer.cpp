@@ -198,10 +198,11 @@ private:
     fcntl(socket.Get(), F_SETFL, O_NONBLOCK);
     int pid = socket.GetPeerPid();
     if (SharedMemory ring = SharedMemory::Offer(socket, sizeof(Ring)))
-      m_clients.push_back({std::move(socket),
-                           std::move(ring),
-                           {pid, m_listener, m_options},
-                           LocalSocket::Listen(GetAttachName(pid))});
+      m_clients.push_back(
+          {std::move(socket),
+           std::move(ring),
+           {pid, m_listener, m_options.kernel_timeout.value_or(0)},
+           LocalSocket::Listen(GetAttachName(pid))});
   }
 
   void Dismiss(std::list<Client>::iterator position,

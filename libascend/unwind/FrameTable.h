@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libascend/unwind/KernelCode.h"
+#include "libascend/unwind/FrameRule.h"
 
 #include <map>
 

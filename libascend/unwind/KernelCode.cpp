@@ -1,6 +1,7 @@
 #include "libascend/unwind/KernelCode.h"
 
 #include "libascend/chip/Chip.h"
+#include "libascend/isa/Targets.h"
 #include "libascend/unwind/FrameTable.h"
 #include "libascend/unwind/Prologue.h"
 
@@ -20,7 +21,7 @@ class Code final : public KernelCode {
 public:
   Code(DeviceImage image, llvm::ArrayRef<uint8_t> loaded, ElfFile elf)
       : m_image(std::move(image)), m_loaded(loaded), m_elf(std::move(elf)),
-        m_instructions(InstructionSet::For(m_image.GetTarget())) {}
+        m_instructions(GetInstructionSet(m_image.GetTarget())) {}
 
   const DeviceImage &GetImage() const override { return m_image; }
   llvm::ArrayRef<uint8_t> GetLinkedElf() const override {
@@ -64,7 +65,8 @@ public:
   std::optional<FrameRule> GetFrameRule(uint64_t address) override {
     std::optional<FrameRule> rule = GetFrames().Find(address);
     return rule ? UndoEpilogue(*rule, address)
-                : DeduceFrameRule(*this, address);
+                : DeduceFrameRule(m_image, address,
+                                  [&](uint64_t at) { return Decode(at); });
   }
 
   bool IsKeptAcrossCalls(unsigned number) override {

@@ -2,25 +2,13 @@
 
 #include "libascend/binary/DeviceImage.h"
 #include "libascend/isa/InstructionSet.h"
-#include "libascend/unwind/Frame.h"
+#include "libascend/unwind/FrameRule.h"
 
 namespace ascend {
 
 /// In the vendor's code the stack pointer is this far above the frame's bottom,
 /// and so can be in the next core's slot.
 constexpr uint64_t kStackPointerBias = 1936;
-
-/// How to find the caller's frame, at one address.
-struct FrameRule {
-  bool operator==(const FrameRule &) const = default;
-
-  unsigned cfa_register = kStackPointer;
-  int64_t cfa_offset = 0;
-  /// From the CFA.
-  std::array<std::optional<int64_t>, kGeneralRegisters> saved_at;
-  /// In an epilogue: where the function's frame pointer was, from the CFA.
-  std::optional<int64_t> former_frame_pointer;
-};
 
 /// What running and unwinding need to know of an image's code. Addresses are
 /// those of the image at 0. Threads may share it.

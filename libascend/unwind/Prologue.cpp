@@ -1,5 +1,7 @@
 #include "libascend/unwind/Prologue.h"
 
+#include "libascend/isa/Targets.h"
+
 namespace ascend {
 namespace {
 
@@ -87,17 +89,17 @@ private:
 
 } // namespace
 
-std::optional<FrameRule> DeduceFrameRule(const KernelCode &code,
-                                         uint64_t address) {
-  const DeviceImage &image = code.GetImage();
+std::optional<FrameRule> DeduceFrameRule(
+    const DeviceImage &image, uint64_t address,
+    llvm::function_ref<std::optional<Instruction>(uint64_t)> decode) {
   const DeviceFunction *function = image.FindFunctionAt(address);
   // A kernel has no caller, and may be a million instructions long.
   if (!function || image.FindKernelAt(address))
     return std::nullopt;
-  const InstructionSet &instructions = InstructionSet::For(image.GetTarget());
+  const InstructionSet &instructions = GetInstructionSet(image.GetTarget());
   Tracer tracer;
-  for (auto word = code.Decode(function->address);
-       word && word->GetNext() <= address; word = code.Decode(word->GetNext()))
+  for (auto word = decode(function->address);
+       word && word->GetNext() <= address; word = decode(word->GetNext()))
     tracer.Follow(*word, instructions.GetFrameWork(*word));
   return tracer.GetRule();
 }

@@ -1,6 +1,7 @@
 #include "libascend/binary/Container.h"
 #include "libascend/binary/KernelJson.h"
 #include "libascend/isa/Listing.h"
+#include "libascend/isa/Targets.h"
 #include "libascend/unwind/ValueFlow.h"
 #include "test/fuzz/Target.h"
 
@@ -58,7 +59,7 @@ Target json("json", [](Bytes input) { Try(ParseKernelJson(input)); });
 
 Target instructions("instructions", [](Bytes input) {
   const InstructionSet &set =
-      InstructionSet::For(ImageTarget::FromFlags(Take<uint32_t>(input)));
+      GetInstructionSet(ImageTarget::FromFlags(Take<uint32_t>(input)));
   Position position{uint8_t(Take<uint8_t>(input) % 3)};
   uint64_t start = Take<uint64_t>(input);
   for (size_t offset = 0; auto word = set.Decode(input.drop_front(offset),

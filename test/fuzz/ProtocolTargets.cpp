@@ -19,8 +19,7 @@ struct Listener : StubListener {
 /// Frames, each of which is offered both as a note and as a question.
 Target stub_messages("stub", [](Bytes input) {
   Listener listener;
-  StubOptions options;
-  stub::Conversation conversation(1, listener, options);
+  stub::Conversation conversation(1, listener, /*kernel_timeout=*/0);
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::string_view stream = llvm::toStringRef(input);

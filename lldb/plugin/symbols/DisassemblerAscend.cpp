@@ -1,6 +1,7 @@
 #include "lldb/plugin/symbols/DisassemblerAscend.h"
 
 #include "libascend/isa/Listing.h"
+#include "libascend/isa/Targets.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 
 #include "lldb/Core/Disassembler.h"
@@ -130,7 +131,7 @@ public:
     size_t size = 0;
     for (Address address = start; count--;) {
       uint64_t at = address.GetFileAddress();
-      auto decoded = InstructionSet::For(image.GetTarget())
+      auto decoded = GetInstructionSet(image.GetTarget())
                          .Decode(data.GetData().drop_front(offset + size), at,
                                  image.GetPosition(at));
       if (!decoded)

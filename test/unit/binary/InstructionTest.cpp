@@ -1,4 +1,5 @@
 #include "libascend/isa/AiCore.h"
+#include "libascend/isa/Targets.h"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +10,7 @@ namespace {
 constexpr uint64_t kAddress = 0x1000;
 
 const InstructionSet &For(TargetFlags flags, uint32_t mark = 0) {
-  return InstructionSet::For(ImageTarget::FromFlags(uint32_t(flags) | mark));
+  return GetInstructionSet(ImageTarget::FromFlags(uint32_t(flags) | mark));
 }
 
 const InstructionSet &k910B = For(TargetFlags::Ascend910BVector);

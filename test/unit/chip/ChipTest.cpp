@@ -1,4 +1,5 @@
 #include "libascend/chip/Chip.h"
+#include "libascend/chip/PcCorrection.h"
 #include "libascend/chip/Simt.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,6 @@
 #include "Bench.h"
 
+#include "libascend/chip/PcCorrection.h"
 #include "simulator/device/ErrorRecord.h"
 
 #include <random>

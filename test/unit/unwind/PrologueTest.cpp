@@ -2,6 +2,7 @@
 
 #include "libascend/binary/Container.h"
 #include "libascend/isa/AiCore.h"
+#include "libascend/unwind/KernelCode.h"
 
 #include <gtest/gtest.h>
 
@@ -18,7 +19,8 @@ void ExpectTheCompilersRuleAtEveryCall(const std::string &path) {
       if (image.FindKernelAt(pc) || !code->FollowsCall(pc + 4))
         continue;
       FrameRule told = *code->GetFrameRule(pc);
-      std::optional<FrameRule> deduced = DeduceFrameRule(*code, pc);
+      std::optional<FrameRule> deduced = DeduceFrameRule(
+          image, pc, [&](uint64_t at) { return code->Decode(at); });
       ASSERT_TRUE(deduced) << pc;
       EXPECT_EQ(deduced->saved_at[kLinkRegister], told.saved_at[kLinkRegister]);
       EXPECT_EQ(deduced->saved_at[kFramePointer], told.saved_at[kFramePointer]);
