@@ -1,4 +1,5 @@
 // Loading and unloading binaries, and naming the kernels in them.
+#include "libascend/chip/Types.h"
 #include "runtime-stub/Ledger.h"
 #include "runtime-stub/Memory.h"
 #include "runtime-stub/Runtime.h"
@@ -24,11 +25,10 @@ std::map<const void *, std::string_view> &GetUnloadedBinaries() {
 }
 
 bool IsDeviceElf(std::string_view bytes) {
-  constexpr uint16_t kMachine = 0x1029;
   Elf64_Ehdr header;
   return bytes.copy(reinterpret_cast<char *>(&header), sizeof header) ==
              sizeof header &&
-         bytes.starts_with(ELFMAG) && header.e_machine == kMachine;
+         bytes.starts_with(ELFMAG) && header.e_machine == kDeviceMachine;
 }
 
 std::string_view View(const void *data, size_t size) {

@@ -52,9 +52,10 @@ void Introduce(int32_t id) {
   ApplyKernelTimeout();
 }
 
-template <typename Call> int Select(int32_t id, Call call) {
+template <typename Call, typename... Values>
+int Select(int32_t id, Call &real, Values... values) {
   DeviceCall outermost;
-  int result = call();
+  int result = real(values...);
   if (result == 0 && outermost) {
     Introduce(id);
     ++LockLedger()->FindDevice(id)->users;
@@ -62,9 +63,9 @@ template <typename Call> int Select(int32_t id, Call call) {
   return result;
 }
 
-template <typename Call>
-int CreateContext(int32_t id, void **context, Call call) {
-  int result = Select(id, call);
+template <typename Call, typename... Values>
+int CreateContext(int32_t id, Call &real, void **context, Values... values) {
+  int result = Select(id, real, context, values...);
   Ledger::Locked ledger;
   if (Ledger::Device *device = result == 0 ? ledger->FindDevice(id) : nullptr)
     device->contexts.insert(*context);
@@ -81,22 +82,31 @@ bool IsLastUser(int32_t id, bool by_force) {
   return device->users == 0;
 }
 
-template <typename Call> int Reset(int32_t id, bool by_force, Call call) {
+void Leave(int32_t id, bool by_force) {
+  if (!IsLastUser(id, by_force))
+    return;
+  // The reset would wait for queued kernels, which must keep their traps.
+  bool has_debugger = LockLedger()->HasDebugger();
+  if (!by_force && has_debugger && GetCurrentDevice() == id)
+    REAL(aclrtSynchronizeDeviceImpl)();
+  LockLedger()->ResetDevice(id);
+  ForgetDeviceMemory(id);
+}
+
+template <typename Call>
+int Reset(Call &real, int32_t id, bool by_force = false) {
   DeviceCall outermost;
-  if (outermost && IsLastUser(id, by_force)) {
-    // The reset would wait for queued kernels, which must keep their traps.
-    bool has_debugger = LockLedger()->HasDebugger();
-    if (!by_force && has_debugger && GetCurrentDevice() == id)
-      REAL(aclrtSynchronizeDeviceImpl)();
-    LockLedger()->ResetDevice(id);
-    ForgetDeviceMemory(id);
-  }
-  return call();
+  if (outermost)
+    Leave(id, by_force);
+  return real(id);
 }
 
 template <typename Call> int DestroyContext(Call &real, void *context) {
+  DeviceCall outermost;
   std::optional<uint32_t> id = LockLedger()->RemoveContext(context);
-  return id ? Reset(*id, false, [&] { return real(context); }) : real(context);
+  if (id && outermost)
+    Leave(*id, /*by_force=*/false);
+  return real(context);
 }
 
 } // namespace
@@ -113,44 +123,36 @@ std::optional<uint32_t> GetCurrentDevice() {
 
 using namespace ascend::stub;
 
-HOOK int rtSetDevice(int32_t id) {
-  return Select(id, [&] { return REAL(rtSetDevice)(id); });
-}
+HOOK int rtSetDevice(int32_t id) { return Select(id, REAL(rtSetDevice), id); }
 
 HOOK int rtSetDeviceEx(int32_t id) {
-  return Select(id, [&] { return REAL(rtSetDeviceEx)(id); });
+  return Select(id, REAL(rtSetDeviceEx), id);
 }
 
 HOOK int rtSetDeviceWithFlags(int32_t id, uint64_t flags) {
-  return Select(id, [&] { return REAL(rtSetDeviceWithFlags)(id, flags); });
+  return Select(id, REAL(rtSetDeviceWithFlags), id, flags);
 }
 
-HOOK int rtsSetDevice(int32_t id) {
-  return Select(id, [&] { return REAL(rtsSetDevice)(id); });
-}
+HOOK int rtsSetDevice(int32_t id) { return Select(id, REAL(rtsSetDevice), id); }
 
 HOOK int aclrtSetDeviceImpl(int32_t id) {
-  return Select(id, [&] { return REAL(aclrtSetDeviceImpl)(id); });
+  return Select(id, REAL(aclrtSetDeviceImpl), id);
 }
 
 HOOK int rtCtxCreateEx(void **context, uint32_t flags, int32_t id) {
-  return CreateContext(id, context,
-                       [&] { return REAL(rtCtxCreateEx)(context, flags, id); });
+  return CreateContext(id, REAL(rtCtxCreateEx), context, flags, id);
 }
 
 HOOK int rtCtxCreate(void **context, uint32_t flags, int32_t id) {
-  return CreateContext(id, context,
-                       [&] { return REAL(rtCtxCreate)(context, flags, id); });
+  return CreateContext(id, REAL(rtCtxCreate), context, flags, id);
 }
 
 HOOK int rtsCtxCreate(void **context, uint64_t flags, int32_t id) {
-  return CreateContext(id, context,
-                       [&] { return REAL(rtsCtxCreate)(context, flags, id); });
+  return CreateContext(id, REAL(rtsCtxCreate), context, flags, id);
 }
 
 HOOK int aclrtCreateContextImpl(void **context, int32_t id) {
-  return CreateContext(
-      id, context, [&] { return REAL(aclrtCreateContextImpl)(context, id); });
+  return CreateContext(id, REAL(aclrtCreateContextImpl), context, id);
 }
 
 HOOK int rtCtxDestroyEx(void *context) {
@@ -169,30 +171,26 @@ HOOK int aclrtDestroyContextImpl(void *context) {
   return DestroyContext(REAL(aclrtDestroyContextImpl), context);
 }
 
-HOOK int rtDeviceReset(int32_t id) {
-  return Reset(id, false, [&] { return REAL(rtDeviceReset)(id); });
-}
+HOOK int rtDeviceReset(int32_t id) { return Reset(REAL(rtDeviceReset), id); }
 
 HOOK int rtDeviceResetEx(int32_t id) {
-  return Reset(id, false, [&] { return REAL(rtDeviceResetEx)(id); });
+  return Reset(REAL(rtDeviceResetEx), id);
 }
 
-HOOK int rtsResetDevice(int32_t id) {
-  return Reset(id, false, [&] { return REAL(rtsResetDevice)(id); });
-}
+HOOK int rtsResetDevice(int32_t id) { return Reset(REAL(rtsResetDevice), id); }
 
 HOOK int rtDeviceResetForce(int32_t id) {
-  return Reset(id, true, [&] { return REAL(rtDeviceResetForce)(id); });
+  return Reset(REAL(rtDeviceResetForce), id, /*by_force=*/true);
 }
 
 HOOK int rtsDeviceResetForce(int32_t id) {
-  return Reset(id, true, [&] { return REAL(rtsDeviceResetForce)(id); });
+  return Reset(REAL(rtsDeviceResetForce), id, /*by_force=*/true);
 }
 
 HOOK int aclrtResetDeviceImpl(int32_t id) {
-  return Reset(id, false, [&] { return REAL(aclrtResetDeviceImpl)(id); });
+  return Reset(REAL(aclrtResetDeviceImpl), id);
 }
 
 HOOK int aclrtResetDeviceForceImpl(int32_t id) {
-  return Reset(id, true, [&] { return REAL(aclrtResetDeviceForceImpl)(id); });
+  return Reset(REAL(aclrtResetDeviceForceImpl), id, /*by_force=*/true);
 }

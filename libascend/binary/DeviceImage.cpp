@@ -4,6 +4,7 @@
 #include "libascend/binary/Linker.h"
 #include "libascend/binary/SymbolIndex.h"
 #include "libascend/binary/SymbolNames.h"
+#include "libascend/chip/AddressMap.h"
 #include "libascend/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -119,9 +120,8 @@ ArrayRef<MetaRecord> DeviceImage::GetMeta() const {
 }
 
 uint64_t DeviceImage::GetStackSlotSize() const {
-  constexpr uint64_t kUsual = 32 << 10;
   uint64_t recorded = m_state->index.stack_size.value_or(0);
-  return recorded && !GetTarget().stand_in ? recorded : kUsual;
+  return recorded && !GetTarget().stand_in ? recorded : kDefaultStackSize;
 }
 
 ArrayRef<Kernel> DeviceImage::GetKernels() const {

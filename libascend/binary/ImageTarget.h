@@ -9,8 +9,6 @@
 
 namespace ascend {
 
-constexpr uint16_t kDeviceMachine = 0x1029;
-
 /// The low half of e_flags in code from msdebug-cc: "RV".
 constexpr uint32_t kStandInMark = 0x5256;
 

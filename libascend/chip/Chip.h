@@ -2,6 +2,7 @@
 // files in data/, so a new chip is a few tables and one entry in Chip.cpp.
 #pragma once
 
+#include "libascend/chip/AddressMap.h"
 #include "libascend/chip/Errors.h"
 #include "libascend/chip/Names.h"
 #include "libascend/chip/Register.h"
@@ -10,11 +11,6 @@
 #include <optional>
 
 namespace ascend {
-
-/// Scalar code reaches its core's UB and its stack through low addresses.
-constexpr uint64_t kUbWindow = 0x80000;
-constexpr uint64_t kStackWindow = 0x100000, kStackWindowEnd = 0x1000000;
-constexpr uint64_t kDefaultStackSize = 0x8000;
 
 /// How a chip speaks the debug driver's protocol.
 struct Protocol {

@@ -6,6 +6,9 @@
 
 namespace ascend {
 
+/// The e_machine of kernels and of core files.
+constexpr uint16_t kDeviceMachine = 0x1029;
+
 /// The values are the driver's.
 enum class CoreType : uint8_t { AIC = 0, AIV = 1 };
 

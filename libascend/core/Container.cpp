@@ -36,7 +36,7 @@ Error ExplainOtherFile(llvm::ArrayRef<uint8_t> bytes) {
   if (header.type == llvm::ELF::ET_CORE)
     return Fail("is the core file of a host process, not of an Ascend device");
   return Fail("is {0}, not a core file; name it after the core file",
-              header.machine == kMachine ? "a kernel" : "a host binary");
+              header.machine == kDeviceMachine ? "a kernel" : "a host binary");
 }
 
 /// False unless they rise, and lie within the section.
@@ -73,7 +73,7 @@ bool IsDeviceCore(llvm::ArrayRef<uint8_t> header) {
   return !headers.empty() &&
          llvm::toStringRef(header).starts_with(FileHeader::kIdentity) &&
          headers[0].type == llvm::ELF::ET_CORE &&
-         headers[0].machine == kMachine;
+         headers[0].machine == kDeviceMachine;
 }
 
 Expected<std::vector<Section>> ReadSections(llvm::ArrayRef<uint8_t> file) {

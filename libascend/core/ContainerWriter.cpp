@@ -69,7 +69,7 @@ Error ContainerWriter::Finish() {
   FileHeader header{};
   SetText(header.identity, FileHeader::kIdentity);
   header.type = llvm::ELF::ET_CORE;
-  header.machine = kMachine;
+  header.machine = kDeviceMachine;
   header.version = llvm::ELF::EV_CURRENT;
   header.sections_offset = llvm::alignTo(m_end, kTableAlignment);
   header.header_size = sizeof header;

@@ -13,8 +13,6 @@ using u16 = llvm::support::ulittle16_t;
 using u32 = llvm::support::ulittle32_t;
 using u64 = llvm::support::ulittle64_t;
 
-constexpr uint16_t kMachine = 0x1029;
-
 struct FileHeader {
   /// ELF, 64 bits, little-endian, version 1.
   static constexpr llvm::StringLiteral kIdentity = "\177ELF\2\1\1";

@@ -1,5 +1,5 @@
 // The contract between stand-in code and the simulated device. Kernels and the
-// host both include this file, so it includes nothing itself.
+// host both include this file, so it uses no library.
 //
 // Stand-in code is RV64IM with Zfinx, Zdinx and Zhinx: as on the real chips,
 // floating-point values live in the 32 general registers. The registers are
@@ -15,6 +15,8 @@
 // code must address it relative to the PC.
 #pragma once
 
+#include "libascend/chip/AddressMap.h"
+
 namespace ascend::native {
 
 using u8 = __UINT8_TYPE__;
@@ -29,14 +31,13 @@ constexpr u32 kEndWord = 0x41600000;
 constexpr u32 kBreakpointWord = 0x41800000;
 constexpr u32 kAssertWord = 0x4061e000;
 
-// Scalar loads and stores have one address space: these two windows, and GM at
-// its own addresses. A `__ubuf__` pointer holds the plain offset, so the
+// Scalar loads and stores have one address space: two windows, and GM at its
+// own addresses. A `__ubuf__` pointer holds the plain offset, so the
 // compiler adds kUbWindow when it accesses one or casts it to a plain pointer.
 // The scalar unit reaches no other local memory.
-constexpr u64 kUbWindow = 0x80000;
+using ascend::kUbWindow;
 /// Each core owns the kStackSize bytes at kStackWindow + CoreId * kStackSize.
-constexpr u64 kStackWindow = 0x100000;
-constexpr u64 kStackSize = 0x8000;
+constexpr u64 kStackSize = kDefaultStackSize;
 
 enum class Pipe : u8 {
   Scalar = 0,

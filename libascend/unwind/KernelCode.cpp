@@ -1,6 +1,6 @@
 #include "libascend/unwind/KernelCode.h"
 
-#include "libascend/chip/Chip.h"
+#include "libascend/chip/AddressMap.h"
 #include "libascend/isa/Targets.h"
 #include "libascend/unwind/FrameTable.h"
 #include "libascend/unwind/Prologue.h"

@@ -12,6 +12,7 @@ macro(install_header from to)
 endmacro()
 
 install_header(../../libascend/isa/Native.h ascendc/Native.h)
+install_header(../../libascend/chip/AddressMap.h ascendc/libascend/chip/AddressMap.h)
 foreach(header IN LISTS headers)
   install_header(${header} ${header})
 endforeach()

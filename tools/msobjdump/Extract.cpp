@@ -1,5 +1,6 @@
 // --extract-elf. Every name comes from the file, so none is trusted. All files
 // are planned before the first is written, and a failure takes them all back.
+#include "libascend/binary/KernelJson.h"
 #include "libascend/report/Json.h"
 #include "libascend/support/Text.h"
 #include "libascend/support/WriteFile.h"
@@ -117,16 +118,14 @@ private:
   /// The name and the text that a description had before it was embedded.
   static std::pair<std::string, SharedBytes> Restore(const PackedJson &json) {
     std::string name = RestoreFolders(json.file_name);
+    auto parsed = llvm::expectedToOptional(ParseKernelJson(json.text.bytes));
     std::optional<std::string> text =
-        Reindent(llvm::toStringRef(json.text.bytes));
-    auto parsed = text ? llvm::expectedToOptional(llvm::json::parse(*text))
-                       : std::nullopt;
-    if (!parsed)
+        parsed ? Reindent(llvm::toStringRef(json.text.bytes)) : std::nullopt;
+    if (!text)
       return {name, json.text};
-    if (const llvm::json::Object *object = parsed->getAsObject())
-      if (StringRef given = object->getString("filePath").value_or("");
-          !given.empty())
-        name = given;
+    if (StringRef given = parsed->getString("filePath").value_or("");
+        !given.empty())
+      name = given;
     return {name, SharedBytes::Own({text->begin(), text->end()})};
   }
 
