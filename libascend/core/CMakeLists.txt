@@ -5,8 +5,10 @@ ascend_library(ascend-core
   Description.cpp
   FileName.cpp
   Index.cpp
+  Indexer.cpp
   KernelFolder.cpp
   KernelSearch.cpp
+  OwnSections.cpp
   RegisterRecords.cpp
   SparseMemory.cpp
   Trim.cpp

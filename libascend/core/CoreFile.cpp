@@ -2,7 +2,7 @@
 
 #include "libascend/chip/Simt.h"
 #include "libascend/core/FileName.h"
-#include "libascend/core/Index.h"
+#include "libascend/core/Indexer.h"
 #include "libascend/core/MemorySnapshot.h"
 #include "libascend/support/Text.h"
 
@@ -265,9 +265,9 @@ private:
     Dim3 dim{read("VTHREADDIM_X"), read("VTHREADDIM_Y"), read("VTHREADDIM_Z")};
     if (CountThreads(dim))
       return dim;
-    m_index.Warn(llvm::formatv("the threads of {0} are unknown: no launch has "
-                               "the dimensions {1} x {2} x {3}",
-                               GetName(core), dim.x, dim.y, dim.z));
+    m_index.Warn("the threads of {0} are unknown: no launch has "
+                 "the dimensions {1} x {2} x {3}",
+                 GetName(core), dim.x, dim.y, dim.z);
     return {};
   }
 
@@ -279,7 +279,7 @@ private:
     if (!ReadErrorBits(core).empty())
       state.status = CoreStatus::Exception;
     if (Error error = ReadRegister({core}, "PC").moveInto(state.pc))
-      m_index.Warn(toString(std::move(error)));
+      m_index.AddWarning(toString(std::move(error)));
     if (state.position == Position::Simt)
       state.thread_dim = ReadThreadDim(core);
     return state;
@@ -304,7 +304,7 @@ Expected<std::unique_ptr<CoreFile>> CoreFile::Open(llvm::StringRef path) {
 
 Expected<std::unique_ptr<CoreFile>> CoreFile::Create(SharedBytes file,
                                                      llvm::StringRef path) {
-  Expected<CoreIndex> index = CoreIndex::Build(file.bytes);
+  Expected<CoreIndex> index = BuildIndex(file.bytes);
   if (!index)
     return Fail("'{0}' {1}", Printable(path), toString(index.takeError()));
   return std::make_unique<MappedCore>(path, std::move(file), std::move(*index));

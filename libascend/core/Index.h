@@ -1,9 +1,8 @@
-// Where everything is in a mapped core file. Building this reads the tables and
-// no data, so it takes the same time for any size of tensors.
+// Where everything is in a mapped core file, and what of it is unusable.
 #pragma once
 
+#include "libascend/core/Container.h"
 #include "libascend/core/Description.h"
-#include "libascend/core/Format.h"
 #include "libascend/core/RegisterRecords.h"
 #include "libascend/core/SparseMemory.h"
 
@@ -19,10 +18,20 @@ struct DumpedCore {
 };
 
 struct CoreIndex {
-  /// The error completes a sentence that starts with the file's name.
-  static Expected<CoreIndex> Build(llvm::ArrayRef<uint8_t> file);
+  void AddWarning(std::string text);
+  template <typename... Values>
+  void Warn(const char *format, Values &&...values) {
+    AddWarning(llvm::formatv(format, std::forward<Values>(values)...));
+  }
 
-  void Warn(std::string text);
+  /// These give up to `limit` records, and warn of whatever else is there.
+  llvm::ArrayRef<uint8_t> TakeWholeRecords(const Section &section, size_t size,
+                                           size_t limit);
+  template <typename Record>
+  llvm::ArrayRef<Record> GetRecords(const Section &section, size_t limit) {
+    return core_format::AsRecords<Record>(
+        TakeWholeRecords(section, sizeof(Record), limit));
+  }
 
   const Chip *chip = nullptr;
   uint32_t device_id = 0;

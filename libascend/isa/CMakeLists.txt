@@ -1,4 +1,4 @@
 ascend_library(ascend-isa
-  AiCore.cpp AiCoreText.cpp InstructionSet.cpp Listing.cpp StandIn.cpp Targets.cpp
-  VendorDisassembler.cpp
+  AiCore.cpp AiCoreText.cpp InstructionSet.cpp Listing.cpp StandIn.cpp StandInText.cpp
+  Targets.cpp VendorDisassembler.cpp
   LINK ascend-binary)

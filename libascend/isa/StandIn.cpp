@@ -1,7 +1,6 @@
 #include "libascend/isa/StandIn.h"
 
 #include "libascend/isa/OpcodeTable.h"
-#include "libascend/isa/Operands.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
@@ -9,32 +8,10 @@
 namespace ascend::standin {
 
 using llvm::SignExtend64;
-using llvm::StringRef;
+using native::Control;
+using native::Work;
 
 namespace {
-
-enum class Format : uint8_t {
-  Bare,
-  Fence,
-  Control,
-  Work,
-  Upper,
-  Jump,
-  Branch,
-  Load,
-  Store,
-  Immediate,
-  Shift,
-  ShiftWord,
-  Register,
-  // Those from here on have a floating-point type.
-  Fused,
-  FloatRounded,
-  Float,
-  FloatUnary,
-  FloatClass,
-  FloatConvert,
-};
 
 constexpr uint32_t GetMask(Format format) {
   constexpr uint32_t kOpcode = 0x7f, kFunct3 = 0x7000, kFunct5 = 0xf8000000,
@@ -73,7 +50,6 @@ constexpr uint32_t GetMask(Format format) {
 }
 
 struct Row {
-  StringRef mnemonic;
   uint32_t match, mask;
   Format format;
 };
@@ -81,34 +57,9 @@ struct Row {
 /// In the order of Opcode.
 constexpr Row kRows[] = {
 #define OPCODE(name, mnemonic, match, format)                                  \
-  {mnemonic, match, GetMask(Format::format), Format::format},
+  {match, GetMask(Format::format), Format::format},
 #include "libascend/isa/StandIn.def"
 };
-
-/// The operations of the simulated device, by their numbers.
-enum class Control : uint8_t {
-  ReadSpecial,
-  SetFlag,
-  WaitFlag,
-  Barrier,
-  SetCross,
-  WaitCross,
-  SetAtomic,
-  SyncThreads,
-};
-constexpr StringRef kControlNames[] = {
-    "read_special",   "set_flag",        "wait_flag",  "barrier",
-    "set_cross_core", "wait_cross_core", "set_atomic", "sync_threads"};
-constexpr StringRef kWorkNames[] = {
-    "copy",        "vector",      "mmad",        "print",
-    "launch_simd", "launch_simt", "mark_tensor", "compare_exchange",
-    "calculate",   "act_for",     "peek",        "mark_synchronized"};
-
-StringRef GetWorkName(const Decoded &work) {
-  return size_t(work.immediate) < std::size(kWorkNames)
-             ? kWorkNames[work.immediate]
-             : "";
-}
 
 int64_t GetImmediate(Format format, uint32_t word) {
   switch (format) {
@@ -196,7 +147,8 @@ void Classify(const Decoded &decoded, Instruction &instruction) {
   case Opcode::Control:
     return ClassifyControl(decoded, instruction);
   case Opcode::Work:
-    if (GetWorkName(decoded).starts_with("launch")) {
+    if (auto work = Work(decoded.immediate);
+        work == Work::LaunchSimd || work == Work::LaunchSimt) {
       instruction.flow = Flow::VectorLaunch;
       instruction.register_target = {decoded.rd};
     }
@@ -211,105 +163,10 @@ void Classify(const Decoded &decoded, Instruction &instruction) {
                                    .base = uint64_t(decoded.immediate)};
     return;
   default:
-    if (kRows[size_t(decoded.opcode)].format == Format::Branch) {
+    if (decoded.format == Format::Branch) {
       instruction.flow = Flow::ConditionalJump;
       instruction.target = instruction.address + decoded.immediate;
     }
-  }
-}
-
-void PrintControl(const Decoded &control, Operands &out) {
-  unsigned low = control.immediate & 0xf, high = control.immediate >> 4 & 0xf;
-  switch (Control(control.funct3)) {
-  case Control::ReadSpecial:
-    out.Register(control.rd).Next().Decimal(control.immediate);
-    break;
-  case Control::SetFlag:
-  case Control::WaitFlag:
-    out.Pipe(low).Next().Pipe(high).Registers({control.rs1});
-    break;
-  case Control::Barrier:
-    out.Pipe(low);
-    break;
-  case Control::SetCross:
-    out.Pipe(low).Next().Decimal(high).Registers({control.rs1});
-    break;
-  case Control::WaitCross:
-  case Control::SetAtomic:
-    out.Register(control.rs1);
-    break;
-  case Control::SyncThreads:
-    break;
-  }
-}
-
-void PrintRounding(const Decoded &decoded, Operands &out) {
-  static constexpr StringRef kModes[] = {"rne", "rtz", "rdn", "rup", "rmm"};
-  if (decoded.funct3 < std::size(kModes))
-    out.Next().Text(kModes[decoded.funct3]);
-}
-
-void PrintOperands(Format format, const Decoded &d, uint64_t address,
-                   Operands out) {
-  switch (format) {
-  case Format::Bare:
-  case Format::Fence:
-    break;
-  case Format::Control:
-    PrintControl(d, out);
-    break;
-  case Format::Work:
-    out.Registers({d.rd, d.rs1, d.rs2, d.rs3});
-    break;
-  case Format::Upper:
-    out.Register(d.rd).Next().Hex(uint32_t(d.immediate) >> 12);
-    break;
-  case Format::Jump:
-    out.Register(d.rd).Next().Hex(address + d.immediate);
-    break;
-  case Format::Branch:
-    out.Registers({d.rs1, d.rs2}).Next().Hex(address + d.immediate);
-    break;
-  case Format::Load:
-  case Format::Store:
-    out.Register(format == Format::Load ? d.rd : d.rs2);
-    out.Next().Decimal(d.immediate).Text("(").Register(d.rs1).Text(")");
-    break;
-  case Format::Immediate:
-  case Format::Shift:
-  case Format::ShiftWord:
-    out.Registers({d.rd, d.rs1}).Next().Decimal(d.immediate);
-    break;
-  case Format::Register:
-  case Format::Float:
-    out.Registers({d.rd, d.rs1, d.rs2});
-    break;
-  case Format::FloatClass:
-    out.Registers({d.rd, d.rs1});
-    break;
-  case Format::Fused:
-    PrintRounding(d, out.Registers({d.rd, d.rs1, d.rs2, d.rs3}));
-    break;
-  case Format::FloatRounded:
-    PrintRounding(d, out.Registers({d.rd, d.rs1, d.rs2}));
-    break;
-  case Format::FloatUnary:
-  case Format::FloatConvert:
-    PrintRounding(d, out.Registers({d.rd, d.rs1}));
-    break;
-  }
-}
-
-StringRef GetMnemonic(const Decoded &decoded) {
-  switch (decoded.opcode) {
-  case Opcode::Unknown:
-    return "";
-  case Opcode::Control:
-    return kControlNames[decoded.funct3];
-  case Opcode::Work:
-    return GetWorkName(decoded);
-  default:
-    return kRows[size_t(decoded.opcode)].mnemonic;
   }
 }
 
@@ -367,17 +224,7 @@ class StandIn final : public InstructionSet {
   }
 
   InstructionText GetText(const Instruction &instruction) const override {
-    Decoded decoded = standin::Decode(instruction.bits);
-    InstructionText text{GetMnemonic(decoded)};
-    if (text.mnemonic.empty())
-      return GetUnknownText("unknown", instruction);
-    uint8_t type = uint8_t(decoded.float_type);
-    for (char &letter : text.mnemonic)
-      if (letter == '?')
-        letter = "sdh"[std::exchange(type, decoded.rs2)];
-    PrintOperands(kRows[size_t(decoded.opcode)].format, decoded,
-                  instruction.address, Operands(text, "x"));
-    return text;
+    return standin::GetText(instruction);
   }
 };
 
@@ -395,6 +242,7 @@ Decoded Decode(uint32_t word) {
   if (!row || IsReserved(row->format, decoded))
     return decoded;
   decoded.opcode = Opcode(row - kRows);
+  decoded.format = row->format;
   decoded.immediate = GetImmediate(row->format, word);
   return decoded;
 }

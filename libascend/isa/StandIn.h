@@ -13,12 +13,37 @@ enum class Opcode : uint8_t {
   Unknown,
 };
 
+/// How a word holds its operands.
+enum class Format : uint8_t {
+  Bare,
+  Fence,
+  Control,
+  Work,
+  Upper,
+  Jump,
+  Branch,
+  Load,
+  Store,
+  Immediate,
+  Shift,
+  ShiftWord,
+  Register,
+  // Those from here on have a floating-point type.
+  Fused,
+  FloatRounded,
+  Float,
+  FloatUnary,
+  FloatClass,
+  FloatConvert,
+};
+
 /// The values are those of the `fmt` field.
 enum class FloatType : uint8_t { Single, Double, Half };
 
 /// Fields that the opcode does not have hold whatever bits lie in their place.
 struct Decoded {
   Opcode opcode = Opcode::Unknown;
+  Format format = Format::Bare;
   uint8_t rd, rs1, rs2, rs3;
   /// Also the rounding mode, and the operation of a Control word.
   uint8_t funct3;
@@ -30,6 +55,7 @@ struct Decoded {
 };
 
 Decoded Decode(uint32_t word);
+InstructionText GetText(const Instruction &instruction);
 
 /// A vector function has its own x0 to x31, each in two of the chip's 4-byte
 /// registers: R(62 - 2n) and R(63 - 2n) in SIMT code, TPESn and S(64 + n) in
