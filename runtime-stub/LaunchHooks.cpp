@@ -1,6 +1,9 @@
-// Every call that launches a kernel on the AI Cores. The runtime's calls of its
+// The calls that launch a kernel on the AI Cores. The runtime's calls of its
 // own functions pass no hook, so each of its names for one thing needs its own.
 #include "runtime-stub/Launch.h"
+
+#include <array>
+#include <utility>
 
 using namespace ascend::stub;
 
@@ -22,6 +25,16 @@ Launch LaunchWithArray(const void *function, uint32_t blocks, void *stream,
   const void *handle = ToHandle(function);
   return {{handle}, blocks, stream, PackedArguments::FromArray(handle, values)};
 }
+
+/// What the runtime keeps for a thread's next rtLaunch.
+thread_local struct {
+  uint32_t blocks = 0;
+  void *stream = nullptr;
+  /// It takes fewer. A string would be gone for a launch at exit.
+  std::array<char, 4096> arguments{};
+  /// A launch starts this again, and leaves the bytes as they are.
+  size_t size = 0;
+} t_next;
 
 } // namespace
 
@@ -53,6 +66,34 @@ HOOK int rtVectorCoreKernelLaunch(const void *stub, uint32_t blocks,
   Launch launch({stub}, blocks, stream, Arguments::From(args));
   return REAL(rtVectorCoreKernelLaunch)(stub, blocks, args, l2, stream, flags,
                                         config);
+}
+
+// By host function, in three calls.
+
+HOOK int rtConfigureCall(uint32_t blocks, void *l2, void *stream) {
+  int result = REAL(rtConfigureCall)(blocks, l2, stream);
+  if (result == 0) {
+    t_next.blocks = blocks;
+    t_next.stream = stream;
+  }
+  return result;
+}
+
+HOOK int rtSetupArgument(const void *value, uint32_t size, uint32_t offset) {
+  int result = REAL(rtSetupArgument)(value, size, offset);
+  if (size_t end = size_t{offset} + size;
+      result == 0 && end <= t_next.arguments.size()) {
+    std::memcpy(t_next.arguments.data() + offset, value, size);
+    t_next.size = std::max(t_next.size, end);
+  }
+  return result;
+}
+
+HOOK int rtLaunch(const void *stub) {
+  Launch launch({stub}, std::exchange(t_next.blocks, 0), t_next.stream,
+                Arguments::OnHost(t_next.arguments.data(),
+                                  std::exchange(t_next.size, 0)));
+  return REAL(rtLaunch)(stub);
 }
 
 // By binary and tiling key.

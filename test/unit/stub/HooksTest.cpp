@@ -89,6 +89,13 @@ protected:
     constexpr long kHost = 0x400;
     Call("rtFunctionRegister", binary, kHost, "stub", "keyed_20", 0);
     Expect("(ABCD)", {"rtKernelLaunch"}, kHost, kBlocks, bytes, 2, 1, kStream);
+    Call("rtConfigureCall", kBlocks, 1, kStream);
+    Call("rtSetupArgument", &bytes[1], 1, 2);
+    Call("rtSetupArgument", &bytes[0], 1, 0);
+    Expect("(AB00CD)", {"rtLaunch"}, kHost);
+    Call("rtConfigureCall", kBlocks, 1, kStream);
+    Call("rtSetupArgument", &bytes[1], 1, 1);
+    Expect("(ABCD)", {"rtLaunch"}, kHost);
     Expect(from_info, {"rtKernelLaunchWithFlag"}, kHost, kBlocks, info, 1,
            kStream, 2);
     Expect(from_info, {"rtKernelLaunchWithFlagV2", "rtVectorCoreKernelLaunch"},
