@@ -122,7 +122,11 @@ Error Breakpoints::RemoveAll() {
   consumeError(ArmHardware(0));
   Error error = Restore(0, UINT64_MAX);
   m_sites.clear();
-  return error;
+  if (error)
+    return Fail(
+        "{0}; a kernel that reaches it will fail, so run the program again",
+        toString(std::move(error)));
+  return Error::success();
 }
 
 Error Breakpoints::RemoveStrays(uint64_t address,

@@ -12,6 +12,7 @@ namespace {
 
 using Opening = FakeDriver;
 using Queueing = FakeDriver;
+using Closing = FakeDriver;
 constexpr CoreId kAiv0{CoreType::AIV, 0};
 
 TEST_F(Opening, NamesEachCauseAndRemedy) {
@@ -102,6 +103,32 @@ TEST_F(Queueing, RefusesAnImpossibleCore) {
   EXPECT_THAT(Outcome(device->WaitForEvent(0ms)), HasSubstr("cannot exist"));
   Queue({.core_id = 128});
   EXPECT_THAT(Outcome(device->WaitForEvent(0ms)), HasSubstr("cannot exist"));
+}
+
+TEST_F(Closing, NamesATrapThatStaysAndDoesAllElse) {
+  auto device = OpenHalted();
+  std::vector<uint8_t> original = memory;
+  for (uint64_t offset : {0, 8, 16})
+    cantFail(device->InsertTrap(kCode + offset));
+  unwritable[kCode + 8] = 0;
+  EXPECT_THAT(Outcome(device->Close()),
+              AllOf(HasSubstr("cannot remove the breakpoint at 0x12c0c0000008"),
+                    HasSubstr("run the program again")));
+  std::copy_n(&memory[8], sizeof wire::kTrap, &original[8]);
+  EXPECT_TRUE(memory == original);
+  EXPECT_NE(GetLast(wire::Command::Resume), "never sent");
+  EXPECT_FALSE(is_enabled);
+}
+
+TEST_F(Closing, GivesUpOnCodeThatIsOutOfReach) {
+  auto device = OpenHalted();
+  for (uint64_t address = kCode; address < kCode + 20; address += 4) {
+    cantFail(device->InsertTrap(address));
+    unwritable[address] = 0;
+  }
+  EXPECT_THAT(Outcome(device->Close()), HasSubstr("at 0x12c0c0000000"));
+  EXPECT_THAT(llvm::to_vector(llvm::make_second_range(unwritable)),
+              testing::ElementsAre(2, 2, 2, 0, 0));
 }
 
 /// A short debugging run, which goes on whatever fails.

@@ -165,6 +165,10 @@ int FakeDriver::Copy(const wire::GmCopy &copy) {
     return -1;
   if (offset >= memory.size())
     return -EINVAL;
+  if (copy.direction == 0 && unwritable.contains(copy.device_addr)) {
+    ++unwritable[copy.device_addr];
+    return -EINVAL;
+  }
   EXPECT_LE(offset % 4096 + copy.size, 4096u);
   auto *host = reinterpret_cast<uint8_t *>(copy.host_addr);
   if (copy.direction == 0)

@@ -8,6 +8,7 @@
 #include <deque>
 #include <functional>
 #include <gmock/gmock.h>
+#include <map>
 
 namespace ascend {
 
@@ -47,6 +48,8 @@ public:
   int open_error = 0, register_result = 0;
   std::chrono::milliseconds reply_timeout{1};
   bool has_dma = true, echoes = true;
+  /// Writes to these addresses fail, and each try is counted.
+  std::map<uint64_t, int> unwritable;
   uint16_t core_count = 4;
   /// What events and listings report.
   wire::Event stop{.core_type = 1, .status = 2, .pc = kCode + 8};

@@ -90,12 +90,36 @@ Error StopTwiceAndFinish(Debugging &run) {
   return halt.takeError();
 }
 
-TEST(RunControl, LeavesNoTrapWhateverRequestFails) {
+/// A breakpoint on a wait for other cores is out while they run through it, and
+/// other traps stand in. At the next stop it must be the only one again.
+Error StopTwiceOnAWait(Debugging &run) {
+  Traps &traps = run.control->GetTraps();
+  for (run.place = run.FindFunction("meet");
+       !run.control->IsCrossCoreWait(run.place);)
+    run.place = traps.Decode(run.place).value().GetNext();
+  if (Error error = run.Break())
+    return error;
+  std::vector<uint8_t> trapped = run.ReadCode();
+  run.Launch("meet", 1);
+  for (int round = 0; round < 2; ++round) {
+    Expected<Halt> halt = run.Continue();
+    if (!halt)
+      return halt.takeError();
+    run.monitor.Rest();
+    EXPECT_EQ(halt->pc, run.place);
+    if (run.ReadCode() != trapped)
+      return Fail("the traps are not as they were");
+    run.control->Pass(halt->view, halt->pc);
+  }
+  return Error::success();
+}
+
+void ExpectNoTrapWhateverRequestFails(Error (&debug)(Debugging &)) {
   size_t first, last;
   {
     Debugging run("Ascend910B1");
     first = run.requests + 1;
-    EXPECT_OK(StopTwiceAndFinish(run));
+    EXPECT_OK(debug(run));
     EXPECT_OK(run.monitor.Execute([&] { return run.Debugger().Close(); }));
     last = run.requests;
   }
@@ -105,7 +129,7 @@ TEST(RunControl, LeavesNoTrapWhateverRequestFails) {
       SCOPED_TRACE(injection);
       Debugging run("Ascend910B1", injection);
       std::vector<uint8_t> code = run.ReadCode();
-      std::string message = toString(StopTwiceAndFinish(run));
+      std::string message = toString(debug(run));
       EXPECT_THAT(message, testing::AnyOf("", testing::HasSubstr("device 0"),
                                           testing::HasSubstr("global memory")));
       run.monitor.Execute([&] { consumeError(run.Debugger().Close()); });
@@ -117,6 +141,14 @@ TEST(RunControl, LeavesNoTrapWhateverRequestFails) {
       run.Run();
       EXPECT_EQ(run.GetWords()[1], 6u);
     }
+}
+
+TEST(RunControl, LeavesNoTrapWhateverRequestFails) {
+  ExpectNoTrapWhateverRequestFails(StopTwiceAndFinish);
+}
+
+TEST(RunControl, RestoresALiftedTrapWhateverRequestFails) {
+  ExpectNoTrapWhateverRequestFails(StopTwiceOnAWait);
 }
 
 TEST(RunControl, CatchesAnotherStreamWhileATrapIsOut) {

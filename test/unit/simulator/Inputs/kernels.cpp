@@ -23,6 +23,15 @@ extern "C" __global__ __aicore__ void overrun(__gm__ uint32_t *in) {
   DataCopy(buffer.Get<uint32_t>(), tensor[1 << 16], 64);
 }
 
+#if __NPU_ARCH__ > 2100
+extern "C" __global__ __vector__ void meet(__gm__ uint32_t *) {
+  for (int round = 0; round < 2; ++round) {
+    CrossCoreSetFlag<0, PIPE_MTE3>(3);
+    CrossCoreWaitFlag(3);
+  }
+}
+#endif
+
 #if __NPU_ARCH__ > 3000
 extern "C" __simt_callee__ uint32_t odd_lane(uint32_t thread) {
   return thread + 1000;
