@@ -1,6 +1,7 @@
 add_library(runtime_stub SHARED
-  ArgumentListHooks.cpp Arguments.cpp BinaryHooks.cpp Copier.cpp DeviceHooks.cpp Launch.cpp
-  LaunchHooks.cpp Ledger.cpp Link.cpp Memory.cpp MemoryHooks.cpp Real.cpp TimeoutHooks.cpp)
+  ArgumentListHooks.cpp Arguments.cpp BinaryHooks.cpp Copier.cpp DeviceHooks.cpp FusionHook.cpp
+  Launch.cpp LaunchHooks.cpp Ledger.cpp Link.cpp Memory.cpp MemoryHooks.cpp Real.cpp
+  TimeoutHooks.cpp)
 target_link_libraries(runtime_stub PRIVATE ascend-stub-messages ascend-socket old-glibc)
 set_target_properties(runtime_stub PROPERTIES
   CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

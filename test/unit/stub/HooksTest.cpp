@@ -134,6 +134,26 @@ protected:
     }
   }
 
+  void LaunchFused() {
+    constexpr long kHost = 0x500, kAiCore = 2, kCcu = 3;
+    Call("rtFunctionRegister", binary, kHost, "stub", "keyed_20", 0);
+    const uint32_t attributes[] = {3, 1, 0, 0, kBlocks, 0}, holes[] = {8, 16};
+    const long config[] = {long(attributes), 2};
+    const long info[] = {long("\xab\xcd"), long(holes), 2 | 1L << 32};
+    // rtFunsionTaskInfo_t: a count, and two parts of 122 words.
+    long fusion[245] = {2, kCcu};
+    auto second = [&](std::initializer_list<long> words) {
+      llvm::copy(words, &fusion[123]);
+    };
+    second({kAiCore, binary, kKey, long(config), 0});
+    Expect("(ABCD) 8>16", {"rtFusionLaunch"}, fusion, kStream, info);
+    second({kAiCore, 0, 0, long(config), kHost});
+    Expect("(ABCD) 8>16", {"rtFusionLaunch"}, fusion, kStream, info);
+    fusion[0] = 1;
+    Expect("", {"rtFusionLaunch"}, fusion, kStream, info);
+    Expect("", {"rtFusionLaunch"}, 0, kStream, 0);
+  }
+
   void BuildList(const std::string &prefix, const std::string &suffix) {
     auto call = [&](const char *name, auto... values) {
       Call(prefix + "KernelArgs" + name + suffix, values...);
@@ -260,6 +280,7 @@ TEST_F(Hooks, EachPassesItsCallOnAndTellsTheDebugger) {
   LoadAndUnload();
   NameFunctions();
   Launch();
+  LaunchFused();
   BuildList("rts", "");
   BuildList("aclrt", "Impl");
   Allocate();
