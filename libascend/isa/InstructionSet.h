@@ -84,6 +84,9 @@ struct Synchronization {
 
 struct Instruction {
   uint64_t GetNext() const { return address + size; }
+  bool IsCall() const {
+    return flow == Flow::Call || flow == Flow::IndirectCall;
+  }
 
   uint64_t address;
   /// The first word, and the second above it if there is one.

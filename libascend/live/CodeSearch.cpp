@@ -13,38 +13,66 @@ static void Scan(const KernelCode &code,
       visit(*word);
 }
 
-static bool LeadsTo(const Instruction &word, uint64_t goal) {
-  auto is = [&](std::initializer_list<Flow> flows) {
-    return llvm::is_contained(flows, word.flow);
-  };
-  return (word.GetNext() == goal &&
-          is({Flow::Sequential, Flow::Wait, Flow::ConditionalJump})) ||
-         (word.target == goal &&
-          is({Flow::Jump, Flow::ConditionalJump, Flow::Call}));
+/// `is_called` says whether the goal is the start of a function.
+static bool MayLeadTo(const Instruction &word, uint64_t goal, bool is_called) {
+  switch (word.flow) {
+  case Flow::Sequential:
+  case Flow::Wait:
+  case Flow::Unknown:
+    return word.GetNext() == goal;
+  case Flow::ConditionalJump:
+    return word.GetNext() == goal || word.target == goal;
+  case Flow::Jump:
+  case Flow::Call:
+    return word.target == goal;
+  case Flow::IndirectJump:
+    return true;
+  case Flow::IndirectCall:
+    return is_called;
+  default:
+    return false;
+  }
+}
+
+/// Those whose returns may end the call: all, unless the callee is known and
+/// hands over to no other.
+static llvm::ArrayRef<DeviceFunction> FindReturners(const KernelCode &code,
+                                                    const Instruction &call) {
+  const DeviceImage &image = code.GetImage();
+  const DeviceFunction *callee =
+      call.target ? image.FindFunctionAt(*call.target) : nullptr;
+  if (!callee)
+    return image.GetFunctions();
+  bool hands_over = false;
+  Scan(code, *callee, [&](const Instruction &word) {
+    hands_over |= word.flow == Flow::IndirectJump ||
+                  (word.flow == Flow::Jump && !callee->Contains(*word.target));
+  });
+  return hands_over ? image.GetFunctions() : *callee;
 }
 
 std::vector<uint64_t> FindWaysTo(const LoadedCode &loaded, uint64_t address) {
-  const DeviceImage &image = loaded.code->GetImage();
+  const KernelCode &code = *loaded.code;
+  const DeviceImage &image = code.GetImage();
   uint64_t goal = address - loaded.base;
-  const DeviceFunction *function = image.FindFunctionAt(goal),
-                       *callee = nullptr;
+  const DeviceFunction *function = image.FindFunctionAt(goal);
   if (!function)
     return {};
 
   std::vector<uint64_t> ways;
+  llvm::ArrayRef<DeviceFunction> returners;
   bool is_called = goal == function->address && !image.FindKernelAt(goal);
-  Scan(*loaded.code, is_called ? image.GetFunctions() : *function,
+  Scan(code, is_called ? image.GetFunctions() : *function,
        [&](const Instruction &word) {
-         if (word.flow == Flow::Call && word.GetNext() == goal)
-           callee = image.FindFunctionAt(*word.target);
-         if (word.address != goal && LeadsTo(word, goal))
+         if (word.IsCall() && word.GetNext() == goal)
+           returners = FindReturners(code, word);
+         if (word.address != goal && MayLeadTo(word, goal, is_called))
            ways.push_back(loaded.base + word.address);
        });
-  if (callee)
-    Scan(*loaded.code, *callee, [&](const Instruction &word) {
-      if (word.flow == Flow::Return && word.address != goal)
-        ways.push_back(loaded.base + word.address);
-    });
+  Scan(code, returners, [&](const Instruction &word) {
+    if (word.flow == Flow::Return && word.address != goal)
+      ways.push_back(loaded.base + word.address);
+  });
   return ways;
 }
 

@@ -6,8 +6,8 @@
 
 namespace ascend {
 
-/// The scalar instructions from which one step can lead to `address`, and never
-/// waits for another core. Calls through pointers are not found.
+/// The scalar instructions from which one step may lead to `address`, and never
+/// waits for another core.
 std::vector<uint64_t> FindWaysTo(const LoadedCode &loaded, uint64_t address);
 
 /// Where scalar code goes on after each launch of a vector function.

@@ -14,11 +14,6 @@ struct Stepper::Stretch {
   bool has_loop = false, has_call = false, waits_for_others = false;
 };
 
-static bool IsCall(const Instruction &instruction) {
-  return instruction.flow == Flow::Call ||
-         instruction.flow == Flow::IndirectCall;
-}
-
 /// Whether only a single step can tell what follows the instruction.
 static bool NeedsSingleStep(const std::optional<Instruction> &instruction,
                             Stepper::Predicate enters) {
@@ -64,7 +59,7 @@ Stepper::Stretch Stepper::Explore(Predicate is_goal, Predicate enters) const {
     Instruction word = pending.back();
     pending.pop_back();
     ++stretch.instructions;
-    stretch.has_call |= IsCall(word);
+    stretch.has_call |= word.IsCall();
     stretch.waits_for_others |=
         word.flow == Flow::CrossCoreWait ||
         (word.flow == Flow::Call && WaitsForOtherCores(*word.target));
@@ -151,7 +146,7 @@ Stepper::StepOnce(const std::optional<Instruction> &instruction) {
     return outcome;
   if (flow == Flow::Return)
     return Outcome::Returned;
-  bool entered = IsCall(*instruction) && GetPc() != instruction->GetNext();
+  bool entered = instruction->IsCall() && GetPc() != instruction->GetNext();
   return entered ? Outcome::Entered : Outcome::Arrived;
 }
 
@@ -193,7 +188,7 @@ Expected<Outcome> Stepper::RunTo(llvm::ArrayRef<uint64_t> addresses,
 
 Expected<Outcome> Stepper::StepInstruction(bool over_calls) {
   std::optional<Instruction> instruction = m_control.GetTraps().Decode(GetPc());
-  if (over_calls && instruction && IsCall(*instruction))
+  if (over_calls && instruction && instruction->IsCall())
     return RunUntil([](uint64_t) { return true; });
   return StepOnce(instruction);
 }

@@ -46,9 +46,7 @@ public:
 
   bool FollowsCall(uint64_t address) const override {
     std::optional<Instruction> before = Decode(address - 4);
-    return before &&
-           (before->flow == Flow::Call || before->flow == Flow::IndirectCall ||
-            before->flow == Flow::Unknown);
+    return before && (before->IsCall() || before->flow == Flow::Unknown);
   }
 
   bool WaitsForOtherCores(uint64_t address) override {

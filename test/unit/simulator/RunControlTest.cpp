@@ -151,7 +151,7 @@ TEST(RunControl, RestoresALiftedTrapWhateverRequestFails) {
   ExpectNoTrapWhateverRequestFails(StopTwiceOnAWait);
 }
 
-TEST(RunControl, CatchesAnotherStreamWhileATrapIsOut) {
+void ExpectAnotherStreamIsCaught(const char *kernel) {
   // Within a function, at its entry, and where it returns to.
   for (int way = 0; way < 3; ++way) {
     Debugging run("Ascend910B1");
@@ -160,11 +160,14 @@ TEST(RunControl, CatchesAnotherStreamWhileATrapIsOut) {
       run.place = run.FindFunction("triple");
     if (way == 2) {
       LoadedCode loaded = traps.FindCode(run.place);
-      run.place = FindWaysTo(loaded, run.place).at(0) + sizeof kEndWord;
+      std::vector<uint64_t> calls = FindWaysTo(loaded, run.place);
+      auto call = llvm::lower_bound(calls, run.FindFunction(kernel));
+      ASSERT_NE(call, calls.end());
+      run.place = *call + sizeof kEndWord;
     }
     EXPECT_OK(run.Break());
     run.control->NoteLaunch(1);
-    run.Launch("count", 1, 1);
+    run.Launch(kernel, 1, 1);
     Halt first = Take(run.Continue());
 
     // The second task starts just as the first is stepped.
@@ -172,12 +175,17 @@ TEST(RunControl, CatchesAnotherStreamWhileATrapIsOut) {
       run.control->Pass(first.view, first.pc);
       run.control->NoteLaunch(2);
       run.runs_by_itself = false;
-      auto second = run.Launch("count", 1, 2);
+      auto second = run.Launch(kernel, 1, 2);
       EXPECT_FALSE(Take(run.control->Advance()));
       run.Run();
-      EXPECT_FALSE(second->finished) << way;
+      EXPECT_FALSE(second->finished) << kernel << way;
     });
   }
+}
+
+TEST(RunControl, CatchesAnotherStreamWhileATrapIsOut) {
+  ExpectAnotherStreamIsCaught("count");
+  ExpectAnotherStreamIsCaught("by_pointer");
 }
 
 TEST(RunControl, ServesOtherThreadsWhileItWatches) {

@@ -8,6 +8,11 @@ extern "C" __global__ __aicore__ void count(__gm__ uint32_t *out) {
   out[GetBlockIdx()] = triple(GetBlockIdx() + 1);
 }
 
+extern "C" __global__ __aicore__ void by_pointer(__gm__ uint32_t *out) {
+  auto *volatile function = triple;
+  out[0] = function(1);
+}
+
 extern "C" __global__ __aicore__ void stuck(__gm__ uint32_t *) {
   SetFlag<HardEvent::MTE2_S>(EVENT_ID3);
   WaitFlag<HardEvent::V_S>(EVENT_ID1);
