@@ -91,8 +91,10 @@ Error StopTwiceAndFinish(Debugging &run) {
 }
 
 /// A breakpoint on a wait for other cores is out while they run through it, and
-/// other traps stand in. At the next stop it must be the only one again.
+/// other traps stand in. At the next stop all must be as before.
 Error StopTwiceOnAWait(Debugging &run) {
+  if (Error error = run.Break()) // It stops a core that misses the other.
+    return error;
   Traps &traps = run.control->GetTraps();
   for (run.place = run.FindFunction("meet");
        !run.control->IsCrossCoreWait(run.place);)

@@ -29,11 +29,12 @@ extern "C" __global__ __aicore__ void overrun(__gm__ uint32_t *in) {
 }
 
 #if __NPU_ARCH__ > 2100
-extern "C" __global__ __vector__ void meet(__gm__ uint32_t *) {
+extern "C" __global__ __vector__ void meet(__gm__ uint32_t *out) {
   for (int round = 0; round < 2; ++round) {
     CrossCoreSetFlag<0, PIPE_MTE3>(3);
     CrossCoreWaitFlag(3);
   }
+  out[0] = triple(1);
 }
 #endif
 
