@@ -1,5 +1,6 @@
 """`ascend tensor` on 256 MiB in a core file, beside NumPy with the same array in memory."""
 
+import mmap
 import statistics
 import subprocess
 import tempfile
@@ -60,6 +61,14 @@ def compare(array: Any, expected: Any) -> Any:
     return len(places), places[np.abs(array[places] - expected[places]).argmax()]
 
 
+def time_plain_reads(core: Path) -> tuple[float, float]:
+    """Of a new mapping of the file, and of the same again, which takes no page faults."""
+    with core.open("rb") as file, mmap.mmap(file.fileno(), SIZE, prot=mmap.PROT_READ) as view:
+        first, again = timeit.repeat(lambda: np.frombuffer(view, np.uint64).max(), number=1,
+                                     repeat=2)
+    return first, again
+
+
 def measure_type(folder: Path, dtype: str, times_faster: float) -> None:
     tile = np.random.default_rng(0).standard_normal(1 << 20).astype(dtype)
     array = np.tile(tile, SIZE // tile.nbytes)
@@ -79,6 +88,12 @@ def measure_type(folder: Path, dtype: str, times_faster: float) -> None:
         theirs = min(timeit.repeat(peer, number=1, repeat=RUNS if dtype == "float32" else 1))
         report(f"{action.split()[0]} on 256 MiB of {dtype}", ours * 1000, "NumPy", theirs * 1000,
                "ms", 1 / times_faster)
+        if (dtype, action) == ("float32", "--find >4"):
+            first, again = map(statistics.median,
+                               zip(*(time_plain_reads(folder / "core") for _ in range(RUNS))))
+            report("the same --find", ours * 1000,
+                   f"a plain read, {(first - again) * 1000:.1f} ms of it page faults", first * 1000,
+                   "ms", 1.25)
 
 
 def measure_live(folder: Path) -> None:

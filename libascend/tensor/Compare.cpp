@@ -163,10 +163,12 @@ Compare(const Tensor &actual, const Tensor &expected, Tolerance tolerance,
               expected.Read(chunk.first, chunk.count, buffer);
           if (!other)
             return other.takeError();
+          // They are NaN on both sides, and so no mismatches.
+          other->not_computed = chunk.not_computed;
+          result.not_computed += chunk.not_computed.count();
           marks.resize(llvm::divideCeil(chunk.count, kGroup));
           const Worst worst = Kernels<T>::MarkMismatches(
-              ours.Widen(chunk), theirs.Widen(*other).data(), tolerance,
-              marks.data());
+              ours.Widen(chunk), theirs.Widen(*other), tolerance, marks.data());
           if (worst.error >= 0)
             record(chunk, *other, worst);
           return Error::success();

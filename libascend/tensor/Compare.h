@@ -9,6 +9,8 @@ namespace ascend {
 struct Comparison {
   Tolerance tolerance;
   uint64_t mismatches = 0;
+  /// Elements that could not be compared.
+  uint64_t not_computed = 0;
   /// The rest means nothing without a mismatch.
   Element worst;
   long double expected = 0;

@@ -12,6 +12,8 @@ namespace {
 constexpr uint64_t kThreshold = 1000;
 constexpr size_t kLineWidth = 75, kPrecision = 8;
 
+constexpr char kMasked[] = "--";
+
 constexpr uint64_t kMostShown = 1 << 20;
 
 Error ReadShown(const Tensor &tensor, Excerpt &excerpt, size_t axis,
@@ -33,7 +35,9 @@ Error ReadShown(const Tensor &tensor, Excerpt &excerpt, size_t axis,
   if (!chunk)
     return chunk.takeError();
   for (uint64_t i = 0; i < count; ++i)
-    excerpt.values.push_back(chunk->GetValue(i));
+    excerpt.values.push_back(chunk->IsComputed(i)
+                                 ? std::optional(chunk->GetValue(i))
+                                 : std::nullopt);
   return Error::success();
 }
 
@@ -105,16 +109,27 @@ std::vector<std::string> FormatFloats(ElementType type,
   return words;
 }
 
-std::vector<std::string> FormatWords(ElementType type,
-                                     llvm::ArrayRef<long double> values) {
-  std::vector<std::string> words;
+std::vector<std::string> FormatNumbers(ElementType type,
+                                       llvm::ArrayRef<long double> values) {
   if (type.IsFloat())
-    words = FormatFloats(type, values);
-  else
-    for (long double value : values)
-      words.push_back(type != ElementType::Bool ? type.ToString(value)
-                      : value                   ? " True"
-                                                : "False");
+    return FormatFloats(type, values);
+  std::vector<std::string> words;
+  for (long double value : values)
+    words.push_back(type != ElementType::Bool ? type.ToString(value)
+                    : value                   ? " True"
+                                              : "False");
+  return words;
+}
+
+std::vector<std::string> FormatWords(const Excerpt &excerpt) {
+  std::vector<long double> numbers;
+  for (std::optional<long double> value : excerpt.values)
+    if (value)
+      numbers.push_back(*value);
+  std::vector<std::string> texts = FormatNumbers(excerpt.type, numbers), words;
+  auto next = texts.begin();
+  for (std::optional<long double> value : excerpt.values)
+    words.push_back(value ? std::move(*next++) : kMasked);
   size_t width = 0;
   for (const std::string &word : words)
     width = std::max(width, word.size());
@@ -176,8 +191,8 @@ std::string Excerpt::ToString() const {
   if (values.empty())
     return "[]";
   if (shape.empty())
-    return type.ToString(values[0]);
-  const std::vector<std::string> words = FormatWords(type, values);
+    return values[0] ? type.ToString(*values[0]) : kMasked;
+  const std::vector<std::string> words = FormatWords(*this);
   llvm::ArrayRef<std::string> rest = words;
   std::string text;
   PrintAxis(*this, 0, rest, text);

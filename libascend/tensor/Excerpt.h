@@ -16,14 +16,14 @@ struct Excerpt {
   uint64_t CountShown(size_t axis) const {
     return IsCut(axis) ? 2 * kEdge : shape[axis];
   }
-  /// As Python's `print` shows an array.
+  /// As Python's `print` shows an array, with `--` as in a masked one.
   std::string ToString() const;
 
   ElementType type;
   Shape shape;
   bool elided = false;
-  /// Those that are shown, in order.
-  std::vector<long double> values;
+  /// Those that are shown, in order. One that is not computed has no value.
+  std::vector<std::optional<long double>> values;
 };
 
 } // namespace ascend

@@ -93,19 +93,19 @@ Expected<HeatMap> HeatMap::Create(const Tensor &tensor, uint64_t most_rows,
   if (Error error = WithNumberType(tensor.type, [&]<typename T>(T) {
         Widener<T> widener(tensor.type);
         return tensor.Scan([&](const Chunk &chunk) {
-          const llvm::ArrayRef<T> values = widener.Widen(chunk);
-          map.ForEachCell(chunk.first, chunk.count,
-                          [&](Cell &cell, uint64_t offset, uint64_t length) {
-                            for (T value : values.slice(offset, length))
-                              if (std::isfinite(value)) {
-                                cell.sum += value;
-                                ++cell.finite;
-                              } else {
-                                cell.mark = std::max(
-                                    cell.mark,
-                                    std::isnan(value) ? Mark::NaN : Mark::Inf);
-                              }
-                          });
+          const Numbers<T> values = widener.Widen(chunk);
+          map.ForEachCell(
+              chunk.first, chunk.count,
+              [&](Cell &cell, uint64_t offset, uint64_t length) {
+                for (uint64_t i = offset; i < offset + length; ++i)
+                  if (const T value = values[i]; std::isfinite(value)) {
+                    cell.sum += value;
+                    ++cell.finite;
+                  } else {
+                    cell.mark = std::max(
+                        cell.mark, std::isnan(value) ? Mark::NaN : Mark::Inf);
+                  }
+              });
           return Error::success();
         });
       }))

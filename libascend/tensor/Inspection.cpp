@@ -130,6 +130,7 @@ Expected<Inspection> Inspect(const Request &request, const Subject &subject,
   if (!tensor)
     return tensor.takeError();
   tensor->progress = hooks.progress;
+  tensor->allows_not_computed = !request.save && !request.plot;
   Expected<std::optional<Reference>> reference =
       OpenReference(request, *tensor);
   if (!reference)

@@ -19,9 +19,11 @@ Value NumberToJson(ElementType type, long double value) {
 }
 
 Value ExcerptToJson(const Excerpt &excerpt, size_t axis,
-                    llvm::ArrayRef<long double> &values) {
-  if (axis == excerpt.shape.size())
-    return NumberToJson(excerpt.type, values.consume_front());
+                    llvm::ArrayRef<std::optional<long double>> &values) {
+  if (axis == excerpt.shape.size()) {
+    std::optional<long double> value = values.consume_front();
+    return value ? NumberToJson(excerpt.type, *value) : nullptr;
+  }
   Array items;
   for (uint64_t i = 0; i < excerpt.CountShown(axis) && !values.empty(); ++i) {
     if (i == Excerpt::kEdge && excerpt.IsCut(axis))
@@ -41,7 +43,8 @@ Value StatsToJson(ElementType type, const Stats &stats) {
                 {"mean", if_any(ElementType::Float64, stats.GetMean())},
                 {"nan", stats.nan},
                 {"inf", stats.inf},
-                {"zeros", stats.zeros}};
+                {"zeros", stats.zeros},
+                {"not_computed", stats.not_computed}};
 }
 
 Object ElementToJson(ElementType type, const Element &element) {
@@ -53,6 +56,7 @@ Value MatchesToJson(const Inspection &inspection) {
   return Object{
       {"test", inspection.request.find->text},
       {"count", inspection.matches->count},
+      {"not_computed", inspection.matches->not_computed},
       {"first", MapToJson(inspection.matches->first,
                           std::bind_front(ElementToJson, inspection.type))}};
 }
@@ -68,6 +72,7 @@ Value ComparisonToJson(const Inspection &inspection) {
                 {"rtol", result.tolerance.relative},
                 {"atol", result.tolerance.absolute},
                 {"mismatches", result.mismatches},
+                {"not_computed", result.not_computed},
                 {"worst", if_any(std::move(worst))},
                 {"first", if_any(Array(result.first))},
                 {"last", if_any(Array(result.last))},
@@ -108,7 +113,7 @@ Value ToJson(const Inspection &inspection) {
       {"whole_shape", Array(inspection.layout.GetWholeShape())},
       {"layout", GetName(request.order.value_or(AxisOrder::ND))}};
   if (const std::optional<Excerpt> &excerpt = inspection.excerpt) {
-    llvm::ArrayRef<long double> values = excerpt->values;
+    llvm::ArrayRef values = excerpt->values;
     object["values"] = ExcerptToJson(*excerpt, 0, values);
     object["elided"] = excerpt->elided;
   }

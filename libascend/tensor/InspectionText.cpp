@@ -46,24 +46,45 @@ std::vector<std::string> FormatFigures(ElementType type, const Stats &stats) {
           std::to_string(stats.zeros)};
 }
 
+void PrintNotComputed(uint64_t count, const char *verb, raw_ostream &out) {
+  if (count)
+    out << formatv("not computed, and so not {0}: {1} more\n", verb, count);
+}
+
+void PrintExcerpt(const Excerpt &excerpt, raw_ostream &out) {
+  out << excerpt.ToString() << '\n';
+  if (llvm::is_contained(excerpt.values, std::nullopt))
+    out << "-- is " << NotComputedError().getMessage() << '\n';
+}
+
+void PrintStats(ElementType type, const Stats &stats, raw_ostream &out) {
+  for (auto [name, figure] :
+       llvm::zip(kFigureNames, FormatFigures(type, stats)))
+    out << name << ": " << figure << '\n';
+  PrintNotComputed(stats.not_computed, "counted", out);
+}
+
 void PrintMatches(const Inspection &inspection, raw_ostream &out) {
   const Matches &matches = *inspection.matches;
   out << formatv("{0}: {1} of {2} elements\n", inspection.request.find->text,
-                 matches.count, inspection.layout.GetCount());
+                 matches.count,
+                 inspection.layout.GetCount() - matches.not_computed);
   for (const Element &element : matches.first)
     out << formatv("  {0} = {1}\n", FormatIndex(element.index),
                    inspection.type.ToString(element.value));
   if (matches.count > matches.first.size())
     out << formatv("  and {0} more\n", matches.count - matches.first.size());
+  PrintNotComputed(matches.not_computed, "tested", out);
 }
 
 void PrintComparison(const Inspection &inspection, raw_ostream &out) {
   const Comparison &result = *inspection.comparison;
   out << formatv("mismatches: {0} of {1} against '{2}' ", result.mismatches,
-                 inspection.layout.GetCount(),
+                 inspection.layout.GetCount() - result.not_computed,
                  Printable(*inspection.request.compare))
       << llvm::format("(rtol %g, atol %g)\n", result.tolerance.relative,
                       result.tolerance.absolute);
+  PrintNotComputed(result.not_computed, "compared", out);
   if (result.mismatches == 0)
     return;
   // The file may have more digits than the tensor's own type can.
@@ -114,11 +135,9 @@ void Print(const Inspection &inspection, raw_ostream &out, bool colour) {
   const Request &request = inspection.request;
   PrintHeading(inspection, out);
   if (inspection.excerpt)
-    out << inspection.excerpt->ToString() << '\n';
+    PrintExcerpt(*inspection.excerpt, out);
   if (inspection.stats)
-    for (auto [name, figure] : llvm::zip(
-             kFigureNames, FormatFigures(inspection.type, *inspection.stats)))
-      out << name << ": " << figure << '\n';
+    PrintStats(inspection.type, *inspection.stats, out);
   if (inspection.matches)
     PrintMatches(inspection, out);
   if (inspection.comparison)

@@ -2,7 +2,26 @@
 
 #include <cstring>
 
-// Highway compiles this file once for each kind of vector.
+#ifndef HWY_TARGET_INCLUDE
+namespace ascend {
+
+struct VectorLoops {
+  decltype(&WidenHalves) widen;
+  decltype(&Kernels<float>::Tally) tally_floats;
+  decltype(&Kernels<double>::Tally) tally_doubles;
+  decltype(&Kernels<float>::MarkRange) mark_floats;
+  decltype(&Kernels<double>::MarkRange) mark_doubles;
+  decltype(&Kernels<float>::MarkMismatches) compare_floats;
+  decltype(&Kernels<double>::MarkMismatches) compare_doubles;
+};
+
+} // namespace ascend
+#endif
+
+// Highway compiles this file once for each kind of vector. With these settings
+// its kinds are the levels of x86-64.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)
+#define HWY_DISABLE_PCLMUL_AES
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libascend/tensor/Kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -15,6 +34,11 @@ namespace ascend::HWY_NAMESPACE {
 using namespace hwy::HWY_NAMESPACE;
 
 template <typename T> using Tag = CappedTag<T, kGroup>;
+
+template <typename T>
+Vec<Tag<T>> LoadAt(Tag<T> d, Numbers<T> values, size_t i) {
+  return BitCast(d, LoadU(Repartition<uint8_t, Tag<T>>(), values.GetBytes(i)));
+}
 
 template <typename D> uint64_t GetBits(D d, Mask<D> mask) {
   uint64_t bits = 0;
@@ -52,7 +76,7 @@ void Widen(const uint8_t *halves, bool is_float16,
     WidenVector(CappedTag<float, 1>(), halves + 2 * i, is_float16, &values[i]);
 }
 
-template <typename T> void Tally(llvm::ArrayRef<T> values, Stats &stats) {
+template <typename T> void Tally(Numbers<T> values, Stats &stats) {
   const Tag<T> d;
   const RebindToSigned<Tag<T>> ints;
   const Repartition<double, Tag<T>> doubles;
@@ -62,8 +86,8 @@ template <typename T> void Tally(llvm::ArrayRef<T> values, Stats &stats) {
   auto numbers = Zero(ints), finites = numbers, zeros = numbers;
   auto min = Inf(d), max = Neg(min);
   auto sum = Zero(doubles);
-  for (size_t i = 0; i < values.size(); i += Lanes(d)) {
-    const auto value = LoadU(d, values.data() + i);
+  for (size_t i = 0; i < values.GetCount(); i += Lanes(d)) {
+    const auto value = LoadAt(d, values, i);
     const auto finite = Lt(Abs(value), Inf(d));
     numbers = count(numbers, Eq(value, value));
     finites = count(finites, finite);
@@ -79,8 +103,8 @@ template <typename T> void Tally(llvm::ArrayRef<T> values, Stats &stats) {
                          PromoteTo(doubles, UpperHalf(half, term))));
     }
   }
-  stats.count += values.size();
-  stats.nan += values.size() - GetLane(SumOfLanes(ints, numbers));
+  stats.count += values.GetCount();
+  stats.nan += values.GetCount() - GetLane(SumOfLanes(ints, numbers));
   stats.inf += GetLane(SumOfLanes(ints, Sub(numbers, finites)));
   stats.zeros += GetLane(SumOfLanes(ints, zeros));
   stats.min = std::min<long double>(stats.min, GetLane(MinOfLanes(d, min)));
@@ -89,14 +113,14 @@ template <typename T> void Tally(llvm::ArrayRef<T> values, Stats &stats) {
 }
 
 template <typename T>
-void MarkRange(llvm::ArrayRef<T> values, Range<T> range, uint64_t *marks) {
+void MarkRange(Numbers<T> values, Range<T> range, uint64_t *marks) {
   const Tag<T> d;
   const auto sign = range.of_magnitude ? SignBit(d) : Zero(d);
   const auto low = Set(d, range.low), high = Set(d, range.high);
-  for (size_t group = 0; group < values.size(); group += kGroup) {
+  for (size_t group = 0; group < values.GetCount(); group += kGroup) {
     uint64_t word = 0;
     for (size_t i = 0; i < kGroup; i += Lanes(d)) {
-      const auto value = AndNot(sign, LoadU(d, values.data() + group + i));
+      const auto value = AndNot(sign, LoadAt(d, values, group + i));
       word |= GetBits(d, And(Ge(value, low), Le(value, high))) << i;
     }
     *marks++ = range.outside ? ~word : word;
@@ -104,17 +128,17 @@ void MarkRange(llvm::ArrayRef<T> values, Range<T> range, uint64_t *marks) {
 }
 
 template <typename T>
-Worst MarkMismatches(llvm::ArrayRef<T> actual, const T *expected,
+Worst MarkMismatches(Numbers<T> actual, Numbers<T> expected,
                      Tolerance tolerance, uint64_t *marks) {
   const Tag<T> d;
   const auto relative = Set(d, T(tolerance.relative));
   const auto absolute = Set(d, T(tolerance.absolute));
   auto worst = Set(d, -1), places = Zero(d);
-  for (size_t group = 0; group < actual.size(); group += kGroup) {
+  for (size_t group = 0; group < actual.GetCount(); group += kGroup) {
     uint64_t word = 0;
     for (size_t i = group; i < group + kGroup; i += Lanes(d)) {
-      const auto ours = LoadU(d, actual.data() + i);
-      const auto theirs = LoadU(d, expected + i);
+      const auto ours = LoadAt(d, actual, i);
+      const auto theirs = LoadAt(d, expected, i);
       const auto error = Abs(Sub(ours, theirs));
       const auto finite = Lt(error, Inf(d));
       const auto close =
@@ -136,13 +160,13 @@ Worst MarkMismatches(llvm::ArrayRef<T> actual, const T *expected,
   return {GetLane(error), uint64_t(GetLane(places))};
 }
 
-// Highway dispatches only to functions with plain names.
-constexpr auto &TallyFloats = Tally<float>;
-constexpr auto &TallyDoubles = Tally<double>;
-constexpr auto &MarkFloats = MarkRange<float>;
-constexpr auto &MarkDoubles = MarkRange<double>;
-constexpr auto &CompareFloats = MarkMismatches<float>;
-constexpr auto &CompareDoubles = MarkMismatches<double>;
+[[maybe_unused]] constexpr VectorLoops kLoops{Widen,
+                                              Tally<float>,
+                                              Tally<double>,
+                                              MarkRange<float>,
+                                              MarkRange<double>,
+                                              MarkMismatches<float>,
+                                              MarkMismatches<double>};
 
 } // namespace ascend::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -150,28 +174,39 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ascend {
 
-HWY_EXPORT(Widen);
-HWY_EXPORT(TallyFloats);
-HWY_EXPORT(TallyDoubles);
-HWY_EXPORT(MarkFloats);
-HWY_EXPORT(MarkDoubles);
-HWY_EXPORT(CompareFloats);
-HWY_EXPORT(CompareDoubles);
+// Highway's own dispatch needs its library, which times the clock for over 2 ms
+// whenever it is loaded.
+std::vector<const VectorLoops *> ListVectorLoops() {
+  std::vector<const VectorLoops *> loops{
+#if HWY_ARCH_X86_64
+      __builtin_cpu_supports("x86-64-v4") ? HWY_CHOOSE_AVX3(kLoops) : nullptr,
+      __builtin_cpu_supports("x86-64-v3") ? HWY_CHOOSE_AVX2(kLoops) : nullptr,
+      __builtin_cpu_supports("x86-64-v2") ? HWY_CHOOSE_SSE4(kLoops) : nullptr,
+#endif
+      &HWY_STATIC_DISPATCH(kLoops)};
+  std::erase(loops, nullptr);
+  return loops;
+}
+
+const VectorLoops *&GetVectorLoops() {
+  static const VectorLoops *chosen = ListVectorLoops().front();
+  return chosen;
+}
 
 void WidenHalves(const uint8_t *halves, bool is_float16,
                  llvm::MutableArrayRef<float> values) {
-  HWY_DYNAMIC_DISPATCH(Widen)(halves, is_float16, values);
+  GetVectorLoops()->widen(halves, is_float16, values);
 }
 
-template <typename T>
-void Kernels<T>::Tally(llvm::ArrayRef<T> values, Stats &stats) {
+template <typename T> void Kernels<T>::Tally(Numbers<T> values, Stats &stats) {
   if constexpr (std::is_same_v<T, float>) {
-    HWY_DYNAMIC_DISPATCH(TallyFloats)(values, stats);
+    GetVectorLoops()->tally_floats(values, stats);
   } else if constexpr (std::is_same_v<T, double>) {
-    HWY_DYNAMIC_DISPATCH(TallyDoubles)(values, stats);
+    GetVectorLoops()->tally_doubles(values, stats);
   } else {
-    stats.count += values.size();
-    for (T value : values) {
+    stats.count += values.GetCount();
+    for (size_t i = 0; i < values.GetCount(); ++i) {
+      const T value = values[i];
       stats.nan += std::isnan(value);
       stats.inf += std::isinf(value);
       stats.zeros += value == 0;
@@ -185,15 +220,14 @@ void Kernels<T>::Tally(llvm::ArrayRef<T> values, Stats &stats) {
 }
 
 template <typename T>
-void Kernels<T>::MarkRange(llvm::ArrayRef<T> values, Range<T> range,
-                           uint64_t *marks) {
+void Kernels<T>::MarkRange(Numbers<T> values, Range<T> range, uint64_t *marks) {
   if constexpr (std::is_same_v<T, float>) {
-    HWY_DYNAMIC_DISPATCH(MarkFloats)(values, range, marks);
+    GetVectorLoops()->mark_floats(values, range, marks);
   } else if constexpr (std::is_same_v<T, double>) {
-    HWY_DYNAMIC_DISPATCH(MarkDoubles)(values, range, marks);
+    GetVectorLoops()->mark_doubles(values, range, marks);
   } else {
-    std::fill_n(marks, values.size() / kGroup, 0);
-    for (size_t i = 0; i < values.size(); ++i) {
+    std::fill_n(marks, values.GetCount() / kGroup, 0);
+    for (size_t i = 0; i < values.GetCount(); ++i) {
       const T value = range.of_magnitude ? std::fabs(values[i]) : values[i];
       const bool inside = value >= range.low && value <= range.high;
       marks[i / kGroup] |= uint64_t(inside != range.outside) << i % kGroup;
@@ -202,18 +236,17 @@ void Kernels<T>::MarkRange(llvm::ArrayRef<T> values, Range<T> range,
 }
 
 template <typename T>
-Worst Kernels<T>::MarkMismatches(llvm::ArrayRef<T> actual, const T *expected,
+Worst Kernels<T>::MarkMismatches(Numbers<T> actual, Numbers<T> expected,
                                  Tolerance tolerance, uint64_t *marks) {
   if constexpr (std::is_same_v<T, float>) {
-    return HWY_DYNAMIC_DISPATCH(CompareFloats)(actual, expected, tolerance,
-                                               marks);
+    return GetVectorLoops()->compare_floats(actual, expected, tolerance, marks);
   } else if constexpr (std::is_same_v<T, double>) {
-    return HWY_DYNAMIC_DISPATCH(CompareDoubles)(actual, expected, tolerance,
-                                                marks);
+    return GetVectorLoops()->compare_doubles(actual, expected, tolerance,
+                                             marks);
   } else {
-    std::fill_n(marks, actual.size() / kGroup, 0);
+    std::fill_n(marks, actual.GetCount() / kGroup, 0);
     Worst worst;
-    for (size_t i = 0; i < actual.size(); ++i) {
+    for (size_t i = 0; i < actual.GetCount(); ++i) {
       const T ours = actual[i], theirs = expected[i];
       if (ours == theirs || (std::isnan(ours) && std::isnan(theirs)))
         continue;

@@ -63,13 +63,15 @@ Expected<Stats> ComputeStats(const Tensor &tensor) {
         Widener<T> widener(tensor.type);
         return tensor.Scan([&](const Chunk &chunk) {
           Kernels<T>::Tally(widener.Widen(chunk), stats);
+          stats.not_computed += chunk.not_computed.count();
           return Error::success();
         });
       }))
     return error;
-  const uint64_t padding = stats.count - tensor.layout.GetCount();
-  stats.count -= padding;
-  stats.nan -= padding;
+  const uint64_t stand_ins =
+      stats.count - tensor.layout.GetCount() + stats.not_computed;
+  stats.count -= stand_ins;
+  stats.nan -= stand_ins;
   return stats;
 }
 
@@ -131,10 +133,13 @@ Expected<Matches> Find(const Tensor &tensor, const Condition &condition,
         const Range<T> range = ToRange<T>(condition, tensor.type);
         Widener<T> widener(tensor.type);
         return tensor.Scan([&](const Chunk &chunk) {
-          const llvm::ArrayRef<T> values = widener.Widen(chunk);
-          marks.resize(values.size() / kGroup);
+          const Numbers<T> values = widener.Widen(chunk);
+          marks.resize(values.GetCount() / kGroup);
           Kernels<T>::MarkRange(values, range, marks.data());
-          marks.back() &= UINT64_MAX >> (values.size() - chunk.count);
+          marks.back() &= UINT64_MAX >> (values.GetCount() - chunk.count);
+          for (unsigned i : chunk.not_computed.set_bits())
+            marks[i / kGroup] &= ~(uint64_t{1} << i % kGroup);
+          matches.not_computed += chunk.not_computed.count();
           matches.count += CountMarks(marks);
           for (uint64_t i = 0;
                matches.first.size() <

@@ -36,6 +36,8 @@ struct Element {
 struct Matches {
   uint64_t count = 0;
   std::vector<Element> first;
+  /// Elements that could not be tested.
+  uint64_t not_computed = 0;
 };
 
 /// The operand is rounded as the elements are, so a printed value is found.

@@ -88,19 +88,23 @@ Storage OpenStorage(const Subject &subject, ElementType type, uint64_t size) {
   Storage storage{.cheap_gap = by_copy || !device ? kCopySize : 0};
   if (by_copy)
     storage.bytes = device->ViewGlobal(subject.address, size);
-  storage.read = [=](uint64_t offset, llvm::MutableArrayRef<uint8_t> bytes) {
-    const uint64_t address = subject.address + offset;
-    if (!device)
-      return subject.read_host(address, bytes);
-    return llvm::handleErrors(
-        by_copy ? device->ReadGlobal(address, bytes)
-                : device->ReadElements(subject.view, subject.space, address,
-                                       type.GetSizeOf(1), bytes),
-        [&](const NotComputedError &gap) {
-          return Fail(
-              "byte {0} of the tensor is {1}; --slice shows other elements",
-              gap.address - subject.address, gap.getMessage());
-        });
+  auto read = [=](uint64_t address, llvm::MutableArrayRef<uint8_t> bytes) {
+    return !device   ? subject.read_host(address, bytes)
+           : by_copy ? device->ReadGlobal(address, bytes)
+                     : device->ReadElements(subject.view, subject.space,
+                                            address, type.GetSizeOf(1), bytes);
+  };
+  storage.read = [read, start = subject.address](
+                     uint64_t offset, llvm::MutableArrayRef<uint8_t> bytes,
+                     std::vector<uint8_t> &unknown) -> Error {
+    Expected<Gaps> gaps = ReadAroundGaps(read, start + offset, bytes);
+    if (!gaps)
+      return gaps.takeError();
+    for (Gap gap : *gaps) {
+      unknown.resize(bytes.size());
+      std::fill_n(&unknown[gap.offset], gap.size, 0xff);
+    }
+    return Error::success();
   };
   return storage;
 }

@@ -27,9 +27,20 @@ void CopyRun(ElementType type, llvm::ArrayRef<uint8_t> bytes, uint64_t origin,
     chunk[run.place + i] = type.Load(bytes, run.offset + i - origin * 2);
 }
 
+/// Marks the elements of a run that have a byte in `unknown`.
+void MarkRun(llvm::ArrayRef<uint8_t> unknown, uint64_t origin, const Run &run,
+             Chunk &chunk) {
+  for (uint64_t i = 0; i < run.length; ++i)
+    if (chunk.type.Load(unknown, run.offset + i - chunk.type.CountIn(origin))) {
+      chunk.not_computed.resize(chunk.count);
+      chunk.not_computed.set(run.place + i);
+    }
+}
+
 /// Each request may be a round trip to the driver, so near runs share one.
-Error FetchRuns(ElementType type, const Storage &storage,
-                llvm::MutableArrayRef<Run> runs, uint8_t *chunk) {
+Error FetchRuns(const Storage &storage, llvm::MutableArrayRef<Run> runs,
+                uint8_t *data, Chunk &chunk) {
+  const ElementType type = chunk.type;
   auto begin_of = [&](const Run &run) {
     return run.offset * type.GetBits() / 8;
   };
@@ -47,10 +58,14 @@ Error FetchRuns(ElementType type, const Storage &storage,
            end_of(runs[taken]) - origin <= kLongestRequest)
       ++taken;
     bytes.resize(end_of(runs[taken - 1]) - origin);
-    if (Error error = storage.read(origin, bytes))
+    std::vector<uint8_t> unknown;
+    if (Error error = storage.read(origin, bytes, unknown))
       return error;
-    for (const Run &run : runs.take_front(taken))
-      CopyRun(type, bytes, origin, run, chunk);
+    for (const Run &run : runs.take_front(taken)) {
+      CopyRun(type, bytes, origin, run, data);
+      if (!unknown.empty())
+        MarkRun(unknown, origin, run, chunk);
+    }
     runs = runs.drop_front(taken);
   }
   return Error::success();
@@ -76,15 +91,21 @@ Expected<Chunk> Tensor::Read(uint64_t first, uint64_t count,
     return Chunk{type, first, count, &storage.bytes[runs[0].offset * width]};
 
   buffer.resize(count * width);
+  Chunk chunk{type, first, count, buffer.data()};
   if (at_hand)
     for (const Run &run : runs)
       CopyRun(type, storage.bytes, 0, run, buffer.data());
-  else if (Error error = FetchRuns(type, storage, runs, buffer.data()))
+  else if (Error error = FetchRuns(storage, runs, buffer.data(), chunk))
     return error;
+  if (!chunk.not_computed.empty() && !allows_not_computed)
+    return Fail(
+        "element {0} is not computed, and this needs them all; --slice "
+        "picks others, and --stats counts such elements",
+        FormatIndex(layout.GetIndex(first + chunk.not_computed.find_first())));
   if (storage.big_endian)
     for (auto at = buffer.begin(); at != buffer.end(); at += width)
       std::reverse(at, at + width);
-  return Chunk{type, first, count, buffer.data()};
+  return chunk;
 }
 
 Error Tensor::Scan(llvm::function_ref<Error(const Chunk &)> visit) const {

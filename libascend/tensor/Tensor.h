@@ -5,6 +5,8 @@
 #include "libascend/tensor/ElementType.h"
 #include "libascend/tensor/Layout.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <functional>
 
 namespace ascend {
@@ -12,7 +14,11 @@ namespace ascend {
 struct Storage {
   /// All the bytes, where they are at hand. Otherwise `read` fetches some.
   llvm::ArrayRef<uint8_t> bytes;
-  std::function<Error(uint64_t offset, llvm::MutableArrayRef<uint8_t>)> read;
+  /// `unknown` starts empty. If some bytes are not computed, it gets a byte for
+  /// each one read: 0xff for those, and 0 for the others.
+  std::function<Error(uint64_t offset, llvm::MutableArrayRef<uint8_t>,
+                      std::vector<uint8_t> &unknown)>
+      read;
   /// A gap of up to this many bytes costs less to read than a second request.
   uint64_t cheap_gap = 0;
   bool big_endian = false;
@@ -22,6 +28,9 @@ struct Storage {
 struct Chunk {
   uint64_t GetBits(uint64_t i) const;
   long double GetValue(uint64_t i) const { return type.Decode(GetBits(i)); }
+  bool IsComputed(uint64_t i) const {
+    return not_computed.empty() || !not_computed[i];
+  }
   size_t GetWidth() const { return type.GetSizeOf(1); }
   llvm::ArrayRef<uint8_t> GetBytes() const {
     return {data, count * GetWidth()};
@@ -30,6 +39,8 @@ struct Chunk {
   ElementType type;
   uint64_t first, count;
   const uint8_t *data;
+  /// A bit for each element, or empty if all are computed.
+  llvm::BitVector not_computed;
 };
 
 /// Told how many elements are done. It returns false to interrupt.
@@ -47,6 +58,8 @@ struct Tensor {
   Layout layout;
   Storage storage;
   Progress progress;
+  /// Otherwise reading an element that is not computed is an error.
+  bool allows_not_computed = false;
 };
 
 } // namespace ascend

@@ -1,7 +1,5 @@
 #include "libascend/tensor/Widener.h"
 
-#include "llvm/Support/Alignment.h"
-
 #include <cstring>
 
 namespace ascend {
@@ -26,11 +24,10 @@ void Widener<T>::Convert(const Chunk &chunk) {
   }
 }
 
-template <typename T> llvm::ArrayRef<T> Widener<T>::Widen(const Chunk &chunk) {
+template <typename T> Numbers<T> Widener<T>::Widen(const Chunk &chunk) {
   if (chunk.type.IsFloat() && chunk.GetWidth() == sizeof(T) &&
-      chunk.count % kGroup == 0 &&
-      llvm::isAddrAligned(llvm::Align::Of<T>(), chunk.data))
-    return {reinterpret_cast<const T *>(chunk.data), chunk.count};
+      chunk.count % kGroup == 0 && chunk.not_computed.empty())
+    return {chunk.data, chunk.count};
 
   m_values.resize(chunk.count);
   const bool is_signed = chunk.type.IsSignedInteger();
@@ -47,6 +44,8 @@ template <typename T> llvm::ArrayRef<T> Widener<T>::Widen(const Chunk &chunk) {
   } else {
     is_signed ? Convert<int16_t>(chunk) : Convert<uint16_t>(chunk);
   }
+  for (unsigned i : chunk.not_computed.set_bits())
+    m_values[i] = NAN;
   m_values.resize(llvm::alignTo(chunk.count, kGroup), NAN);
   return m_values;
 }

@@ -18,8 +18,9 @@ template <typename Use> auto WithNumberType(ElementType type, Use use) {
 template <typename T> class Widener {
 public:
   explicit Widener(ElementType type);
-  /// Padded with NaN to whole groups. Valid until the next call.
-  llvm::ArrayRef<T> Widen(const Chunk &chunk);
+  /// NaN stands for what is not computed, and pads to whole groups. Valid until
+  /// the next call.
+  Numbers<T> Widen(const Chunk &chunk);
 
 private:
   template <typename Element> void Convert(const Chunk &chunk);

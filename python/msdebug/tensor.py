@@ -25,6 +25,7 @@ class Stats:
     nan: int
     inf: int
     zeros: int
+    not_computed: int = 0
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Match:
 class Matches:
     count: int
     first: list[Match]
+    not_computed: int = 0
 
     def __bool__(self) -> bool:
         return self.count > 0
@@ -86,7 +88,7 @@ class Tensor:
         return self.numpy() if dtype is None else self.numpy().astype(dtype)
 
     def tolist(self) -> Any:
-        """Nested lists of Python's numbers."""
+        """Nested lists of Python's numbers, with None for what the simulator did not compute."""
         return _to_numbers(self._ask("--full")["values"])
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -100,4 +102,4 @@ class Tensor:
         """The elements that are "nan" or "inf", or pass a comparison such as ">100"."""
         found = self._ask(f"--find={test}")["find"]
         return Matches(found["count"], [Match(tuple(match["index"]), _to_numbers(match["value"]))
-                                        for match in found["first"]])
+                                        for match in found["first"]], found["not_computed"])

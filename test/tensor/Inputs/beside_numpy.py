@@ -53,7 +53,8 @@ def check_array(whole: Any) -> None:
     finite = wide[np.isfinite(wide)]
     assert said["stats"] | {"mean": 0} == {
         "count": array.size, "nan": np.isnan(wide).sum(), "inf": np.isinf(wide).sum(),
-        "zeros": (wide == 0).sum(), "mean": 0, "min": finite.min() if finite.size else None,
+        "zeros": (wide == 0).sum(), "mean": 0, "not_computed": 0,
+        "min": finite.min() if finite.size else None,
         "max": finite.max() if finite.size else None}, (tensor, said)
     assert not finite.size or np.isclose(said["stats"]["mean"], finite.mean()), (tensor, said)
     assert said["find"]["count"] == (wide >= 2.25).sum(), (tensor, said)

@@ -136,13 +136,20 @@ TEST(Widener, AgreesWithDecodeOnEveryType) {
                           cantFail(Layout::Create({200})),
                           {.bytes = llvm::ArrayRef(bytes).drop_front()}};
       std::vector<uint8_t> buffer;
-      const Chunk chunk = cantFail(tensor.Read(0, 200, buffer));
       Widener<T> widener(type);
-      for (auto [i, value] : llvm::enumerate(widener.Widen(chunk)))
-        ASSERT_PRED2(AreSame, value,
-                     i < 200 ? type.Decode(type.Load(tensor.storage.bytes, i))
-                             : NAN)
-            << type.GetName().str() << " " << i;
+      // Whole groups of floats are used where they lie, and others are padded.
+      for (size_t count : {192, 200}) {
+        const Numbers<T> values =
+            widener.Widen(cantFail(tensor.Read(0, count, buffer)));
+        ASSERT_EQ(values.GetCount(), llvm::alignTo(count, kGroup));
+        if (type == ElementType::Float32 && count == 192)
+          EXPECT_EQ(values.GetBytes(0), tensor.storage.bytes.data());
+        for (size_t i = 0; i < values.GetCount(); ++i)
+          ASSERT_PRED2(
+              AreSame, values[i],
+              i < count ? type.Decode(type.Load(tensor.storage.bytes, i)) : NAN)
+              << type.GetName().str() << " " << i;
+      }
     });
 }
 

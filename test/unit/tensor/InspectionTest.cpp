@@ -11,6 +11,7 @@
 #include <csignal>
 #include <fstream>
 #include <random>
+#include <set>
 #include <sys/resource.h>
 
 namespace ascend {
@@ -49,12 +50,16 @@ struct FakeDevice : Device {
     ++reads;
     if (address + bytes.size() > memory.size())
       return Fail("unreadable");
+    if (auto gap = not_computed.lower_bound(address);
+        gap != not_computed.end() && *gap < address + bytes.size())
+      return llvm::make_error<NotComputedError>(*gap, 1);
     std::copy_n(&memory[address], bytes.size(), bytes.begin());
     return Error::success();
   }
 
   std::vector<CoreState> cores;
   std::vector<uint8_t> memory;
+  std::set<uint64_t> not_computed;
   unsigned reads = 0;
 };
 
@@ -123,6 +128,38 @@ TEST_F(TensorCommand, PrintsAsNumPy) {
   EXPECT_THAT(Say("#0 --dtype int16 --shape 2,-1"),
               EndsWith("[[   0    1    2 ...  997  998  999]\n"
                        " [1000 1001 1002 ... 1997 1998 1999]]\n"));
+}
+
+TEST_F(TensorCommand, LeavesOutWhatIsNotComputed) {
+  StoreRamp<float>(128);
+  const std::string x = "#0 --dtype float ";
+  Say(x + "--save before.npy");
+  m_device.memory[4 * 127 + 3] = 0;
+  m_device.not_computed = {4 * 1 + 2, 4 * 100};
+  EXPECT_THAT(Say(x + "--slice :3"),
+              HasSubstr("\n[0. -- 2.]\n-- is not computed: "));
+  EXPECT_THAT(Say(x + "--slice 1"), HasSubstr("\n--\n"));
+  EXPECT_THAT(Say(x + "--slice :3 --json"), HasSubstr("[0,null,2]"));
+  EXPECT_THAT(Say(x + "--slice :64 --stats"),
+              EndsWith("count: 63\nmin: 0\nmax: 63\nmean: 31.984127\nnan: 0\n"
+                       "inf: 0\nzeros: 1\n"
+                       "not computed, and so not counted: 1 more\n"));
+  for (const char *test : {"nan", "nonfinite", "==1"})
+    EXPECT_THAT(Say(x + "--find " + test),
+                EndsWith(": 0 of 126 elements\n"
+                         "not computed, and so not tested: 2 more\n"));
+  EXPECT_THAT(Say(x + "--compare before.npy"),
+              AllOf(HasSubstr("mismatches: 1 of 126 "),
+                    HasSubstr("not compared: 2 more\nworst: [127] ")));
+  EXPECT_THAT(Say("#0 --dtype int4 --slice 11:15"), HasSubstr("[ 0 -- -- -1]"));
+
+  for (const char *action : {"--save after.npy", "--plot"})
+    EXPECT_THAT(Say(x + action), HasSubstr("error: element [1] is not comp"));
+  EXPECT_FALSE(llvm::sys::fs::exists("after.npy"));
+  EXPECT_THAT(Say("UB:0 --dtype float --shape 4 --all-cores"),
+              HasSubstr("aiv 0: element [1] is not computed"));
+  // What lies between the elements of a slice is read with them.
+  EXPECT_THAT(Say(x + "--slice 0:4:2 --save after.npy"), HasSubstr("saved"));
 }
 
 TEST_F(TensorCommand, Slices) {

@@ -3,21 +3,19 @@
 #include "libascend/tensor/ElementType.h"
 
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <random>
 
 namespace ascend {
 namespace {
 
-class EveryTarget : public testing::TestWithParam<int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+class EveryTarget : public testing::TestWithParam<size_t> {
+  void SetUp() override { GetVectorLoops() = ListVectorLoops()[GetParam()]; }
+  void TearDown() override { GetVectorLoops() = ListVectorLoops().front(); }
 };
 
 INSTANTIATE_TEST_SUITE_P(Kernels, EveryTarget,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](auto info) { return hwy::TargetName(info.param); });
+                         testing::Range<size_t>(0, ListVectorLoops().size()));
 
 /// Eighths, whose sums and differences are exact, among the special values.
 template <typename T> std::vector<T> MakeValues(unsigned seed) {
@@ -50,8 +48,8 @@ template <typename T> auto MarkMismatches(bool only_finite) {
     if (only_finite && !std::isfinite(ours - theirs))
       ours = theirs;
   Marks marks(40);
-  const Worst worst = Kernels<T>::MarkMismatches(actual, expected.data(),
-                                                 {0.5, 0.25}, marks.data());
+  const Worst worst =
+      Kernels<T>::MarkMismatches(actual, expected, {0.5, 0.25}, marks.data());
   return std::tuple(marks, worst.error, worst.place);
 }
 
