@@ -1,5 +1,7 @@
 #include "libascend/driver/GlobalMemory.h"
 
+#include "libascend/device/NotComputed.h"
+
 #include "llvm/ADT/StringMap.h"
 
 #include <dlfcn.h>
@@ -29,8 +31,9 @@ public:
       Close(m_imports.begin()->first().str());
   }
 
-  Error Copy(wire::GmCopy::Direction direction, const std::string &key,
-             uint64_t offset, void *host, size_t size) {
+  Error Copy(wire::GmCopy::Direction direction, const Allocation &allocation,
+             uint64_t address, void *host, size_t size) {
+    const std::string &key = allocation.ipc_key;
     constexpr uint64_t kPeerAccess = 1;
     constexpr int kHostToDevice = 1, kDeviceToHost = 2;
     if (Error error = EnterDevice())
@@ -42,7 +45,14 @@ public:
         return error;
       m_imports[key] = static_cast<char *>(base);
     }
-    void *device = m_imports[key] + offset;
+    void *device = m_imports[key] + (address - allocation.address);
+    // Only the simulator's runtime has this function.
+    if (size_t start = 0, gap = 0;
+        direction == wire::GmCopy::kToHost &&
+        !errorToBool(Call("msdebugSimulatorFindNotComputed", device, size,
+                          &start, &gap)) &&
+        gap)
+      return llvm::make_error<NotComputedError>(address + start, gap);
     return direction == wire::GmCopy::kToHost
                ? Call("aclrtMemcpy", host, size, device, size, kDeviceToHost)
                : Call("aclrtMemcpy", device, size, host, size, kHostToDevice);
@@ -122,8 +132,7 @@ Error GlobalMemory::CopyImported(wire::GmCopy::Direction direction,
   if (!m_importer)
     if (Error error = Importer::Create(m_identity).moveInto(m_importer))
       return error;
-  return m_importer->Copy(direction, allocation->ipc_key,
-                          address - allocation->address, host, size);
+  return m_importer->Copy(direction, *allocation, address, host, size);
 }
 
 void GlobalMemory::Add(const Allocation &allocation) {

@@ -24,6 +24,7 @@ ascend_library(simulator-device
   Registers.cpp
   ScalarFloat.cpp
   Service.cpp
+  SharedMarks.cpp
   Simt.cpp
   StandIn.cpp
   Streams.cpp

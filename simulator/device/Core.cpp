@@ -93,6 +93,14 @@ uint64_t Core::GetPc() const {
          (ran_ahead && m_position == Position::Scalar ? kWordSize : 0);
 }
 
+CoreState Core::GetState() const {
+  CoreState state{m_id,           status,     m_position,  GetPc(),
+                  m_task->stream, m_task->id, m_seat.block};
+  if (m_position == Position::Simt)
+    state.thread_dim = m_simt.GetDim();
+  return state;
+}
+
 const Context &Core::GetContext() const {
   return m_position == Position::Scalar ? m_scalar
          : m_position == Position::Simd

@@ -49,6 +49,7 @@ public:
   /// As the hardware reports it: past the instruction, if another unit failed.
   uint64_t GetPc() const;
   uint64_t GetEntry() const;
+  CoreState GetState() const;
   uint64_t ReadSpecial(native::Special which) const;
 
   // For the units. A range that cannot be reached raises a fault, and is null.

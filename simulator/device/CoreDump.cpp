@@ -2,6 +2,7 @@
 #include "libascend/core/FileName.h"
 #include "libascend/core/Format.h"
 #include "libascend/core/Writer.h"
+#include "libascend/support/Text.h"
 #include "simulator/device/ErrorRecord.h"
 #include "simulator/device/FaultReport.h"
 #include "simulator/device/Registers.h"
@@ -17,16 +18,17 @@ using Buffer = llvm::MutableArrayRef<uint8_t>;
 
 class FaultedDevice final : public Device {
 public:
-  FaultedDevice(Machine &machine, const Task &task)
-      : m_machine(machine), m_registers(GetChip()) {
+  FaultedDevice(const Settings &settings, DeviceMemory &memory,
+                const Task &task)
+      : m_settings(settings), m_memory(memory), m_registers(GetChip()) {
     for (const Core *core : task.cores) {
-      m_states.push_back(machine.GetState(*core));
+      m_states.push_back(core->GetState());
       m_cores[core->GetId()] = core;
     }
   }
 
-  const Chip &GetChip() const override { return m_machine.GetSettings().chip; }
-  uint32_t GetId() const override { return m_machine.GetSettings().id; }
+  const Chip &GetChip() const override { return m_settings.chip; }
+  uint32_t GetId() const override { return m_settings.id; }
   Expected<llvm::ArrayRef<CoreState>> GetCores() override { return m_states; }
   bool HasErrorRecord(CoreId core) const override {
     return m_cores.at(core)->fault.has_value();
@@ -68,8 +70,7 @@ public:
       if (const uint8_t *stack =
               core->GetScalar().stack.Locate(window, bytes.size()))
         return CopyFrom(stack, address, bytes);
-    return CopyFrom(m_machine.GetMemory().Locate(address, bytes.size()),
-                    address, bytes);
+    return CopyFrom(m_memory.Locate(address, bytes.size()), address, bytes);
   }
 
   Error ReadRegisterCell(CoreId id, uint64_t address, Buffer bytes) override {
@@ -86,15 +87,15 @@ private:
   Error CopyFrom(const uint8_t *from, uint64_t address, Buffer to) const {
     if (!from)
       return Fail("there is no such memory");
-    if (NotComputed::Run run =
-            m_machine.GetMemory().not_computed.FindRun(from, to.size());
+    if (NotComputed::Run run = m_memory.not_computed.FindRun(from, to.size());
         run.size)
       return llvm::make_error<NotComputedError>(address + run.offset, run.size);
     std::copy_n(from, to.size(), to.begin());
     return Error::success();
   }
 
-  Machine &m_machine;
+  const Settings &m_settings;
+  DeviceMemory &m_memory;
   Registers m_registers;
   std::vector<CoreState> m_states;
   std::map<CoreId, const Core *> m_cores;
@@ -116,15 +117,16 @@ void AddTensors(DeviceMemory &memory, DeviceMemory::Range arguments,
           {RegionKind::GeneralTensor, range->address, range->size});
 }
 
-CoreDescription Describe(Machine &machine, const Task &task) {
+CoreDescription Describe(const Settings &settings, DeviceMemory &memory,
+                         const Task &task) {
   CoreDescription description{
       .kernel = {task.kernel->name, task.program->GetImage().GetBytes()},
-      .launch = {machine.GetSettings().soc, task.stream, task.id, task.blocks,
+      .launch = {settings.soc, task.stream, task.id, task.blocks,
                  task.kernel->tiling_key}};
   std::vector<Region> &regions = description.regions;
   regions.push_back(
       {RegionKind::Arguments, task.arguments.address, task.arguments.size});
-  AddTensors(machine.GetMemory(), task.arguments, regions);
+  AddTensors(memory, task.arguments, regions);
   for (const Core *core : task.cores) {
     const Window &stack = core->GetScalar().stack;
     regions.push_back(
@@ -151,13 +153,14 @@ CoreDescription Describe(Machine &machine, const Task &task) {
 
 } // namespace
 
-Expected<std::string> DumpCore(Machine &machine, const Task &task) {
+Expected<std::string> DumpCore(const Settings &settings, DeviceMemory &memory,
+                               const Task &task) {
   using llvm::sys::Process;
   llvm::SmallString<128> path(
       Process::GetEnv("ASCEND_DUMP_PATH")
           .value_or(Process::GetEnv("ASCEND_WORK_PATH").value_or(".")));
   llvm::sys::path::append(path, "extra-info", "data-dump",
-                          llvm::Twine(machine.GetSettings().id));
+                          llvm::Twine(settings.id));
   if (std::error_code error = llvm::sys::fs::create_directories(
           path, true, llvm::sys::fs::owner_all))
     return Fail(
@@ -166,8 +169,8 @@ Expected<std::string> DumpCore(Machine &machine, const Task &task) {
   llvm::sys::path::append(path,
                           MakeCoreFileName(task.kernel->entries.front().symbol,
                                            task.stream, task.id));
-  FaultedDevice device(machine, task);
-  if (Error error = WriteCore(device, Describe(machine, task), path))
+  FaultedDevice device(settings, memory, task);
+  if (Error error = WriteCore(device, Describe(settings, memory, task), path))
     return error;
   return path.str().str();
 }

@@ -126,9 +126,8 @@ Error DeviceMemory::Free(uint64_t address) {
   while (allocation->parts && !allocation->parts->empty())
     llvm::cantFail(Unmap(allocation->parts->begin()->first));
   if (allocation->export_offset)
-    madvise(allocation->host.GetBytes(), allocation->pages.size, MADV_REMOVE);
-  not_computed.Set(allocation->host.GetBytes(), allocation->pages.size,
-                   nullptr);
+    Discard(*allocation->export_offset, allocation->pages.size);
+  not_computed.Forget(allocation->host.GetBytes(), allocation->host.GetSize());
   m_recent[0] = m_recent[1] = nullptr;
   m_allocations.erase(uint64_t{allocation->pages.address});
   return Error::success();
@@ -185,11 +184,29 @@ Expected<uint64_t> DeviceMemory::ExtendSharedFile(uint64_t size) {
     m_shared_file =
         Descriptor(memfd_create("msdebug-simulator-shared", MFD_CLOEXEC));
   // Offsets serve as handles, so none is 0.
-  uint64_t offset = llvm::alignTo(m_shared_size + 1, kLargePage);
-  m_shared_size = offset + llvm::alignTo(size, kLargePage);
+  uint64_t offset = std::max(m_shared_size, SharedExtent::kAlignment);
+  m_shared_size = SharedExtent{m_shared_file.Get(), offset, size}.GetEnd();
   if (ftruncate(m_shared_file.Get(), off_t(m_shared_size)) != 0)
     return Fail("the host has no memory to share: {0}", llvm::sys::StrError());
   return offset;
+}
+
+bool DeviceMemory::Share(Allocation &allocation, Range range,
+                         const SharedExtent &extent, uint64_t start) {
+  uint64_t place = range.address - allocation.pages.address;
+  std::optional<SharedMarks> marks = SharedMarks::Map(extent, start);
+  if (!marks || !allocation.host.Share(place, range.size, extent.file,
+                                       extent.offset + start))
+    return false;
+  not_computed.Share(allocation.host.GetBytes() + place, range.size,
+                     std::move(*marks));
+  return true;
+}
+
+void DeviceMemory::Discard(uint64_t offset, uint64_t size) {
+  SharedExtent extent{m_shared_file.Get(), offset, size};
+  fallocate(extent.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+            off_t(offset), off_t(extent.GetEnd() - offset));
 }
 
 Expected<uint64_t> DeviceMemory::CreatePages(uint64_t size) {
@@ -207,8 +224,7 @@ void DeviceMemory::ReleaseIfUnused(uint64_t handle) {
   SharedPages &pages = m_handles.at(handle);
   if (--pages.users > 0)
     return;
-  fallocate(m_shared_file.Get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-            off_t(handle), off_t(pages.size));
+  Discard(handle, pages.size);
   m_used -= pages.size;
   m_handles.erase(handle);
 }
@@ -238,8 +254,8 @@ Error DeviceMemory::Map(Range range, uint64_t handle, uint64_t offset) {
       (next != reserved->parts->end() && range.Holds(next->first)))
     return Fail("some of the {0} bytes at {1:x} are mapped already", range.size,
                 range.address);
-  if (!reserved->host.Share(range.address - reserved->address, range.size,
-                            m_shared_file.Get(), handle + offset))
+  if (!Share(*reserved, range,
+             {m_shared_file.Get(), handle, pages->second.size}, offset))
     return Fail("cannot map memory at {0:x}: offsets must be whole pages",
                 range.address);
   (*reserved->parts)[range.address] = range.size;
@@ -253,8 +269,10 @@ Error DeviceMemory::Unmap(uint64_t address) {
   if (!mapping)
     return Fail("no mapping starts at {0:x}", address);
   Allocation &reserved = *Find(address);
-  reserved.host.Unshare(address - reserved.address,
-                        reserved.parts->extract(address).mapped());
+  uint64_t place = address - reserved.address,
+           size = reserved.parts->extract(address).mapped();
+  not_computed.Forget(reserved.host.GetBytes() + place, size);
+  reserved.host.Unshare(place, size);
   ReleaseIfUnused(mapping.mapped());
   return Error::success();
 }
@@ -278,8 +296,8 @@ Expected<std::string> DeviceMemory::Export(uint64_t address) {
           std::memcmp(page, kZeros, sizeof kZeros))
         copied = pwrite(m_shared_file.Get(), page, sizeof kZeros,
                         off_t(*offset + done)) > 0;
-    if (!copied ||
-        !allocation->host.Share(0, size, m_shared_file.Get(), *offset))
+    if (!copied || !Share(*allocation, allocation->pages,
+                          {m_shared_file.Get(), *offset, size}))
       return Fail("cannot share device memory: {0}", llvm::sys::StrError());
     allocation->export_offset = *offset;
   }
@@ -304,15 +322,17 @@ Expected<uint64_t> DeviceMemory::Import(llvm::StringRef key) {
       O_RDWR | O_CLOEXEC));
   // Only a memory file has seals to ask about.
   struct stat status;
+  SharedExtent extent{file.Get(), offset, size};
   if (!file || fcntl(file.Get(), F_GET_SEALS) < 0 ||
       fstat(file.Get(), &status) != 0 ||
-      !Range{0, uint64_t(status.st_size)}.Holds(offset, size) || start >= size)
+      !Range{0, uint64_t(status.st_size)}.Holds(offset, size) ||
+      extent.GetEnd() > uint64_t(status.st_size) || start >= size)
     return refuse();
   Expected<uint64_t> address = Allocate(Use::Data, size);
   if (!address)
     return address;
   Allocation &allocation = *Find(*address);
-  if (!allocation.host.Share(0, size, file.Get(), offset)) {
+  if (!Share(allocation, {*address, size}, extent)) {
     llvm::cantFail(Free(*address));
     return refuse();
   }

@@ -71,6 +71,10 @@ private:
   Expected<Allocation &> Add(Use use, uint64_t size, uint64_t address);
   const Allocation *FindOverlap(Range pages) const;
   Expected<uint64_t> ExtendSharedFile(uint64_t size);
+  /// Puts the extent's bytes from `start` on in the place of a range.
+  bool Share(Allocation &allocation, Range range, const SharedExtent &extent,
+             uint64_t start = 0);
+  void Discard(uint64_t offset, uint64_t size);
   void ReleaseIfUnused(uint64_t handle);
 
   /// By their first page.

@@ -1,6 +1,7 @@
 #include "simulator/device/FaultReport.h"
 
 #include "libascend/chip/Names.h"
+#include "libascend/support/Text.h"
 #include "simulator/device/ErrorRecord.h"
 
 #include "acl/acl.h"
@@ -134,8 +135,8 @@ void ReportSkipped(const Task &task) {
       Printable(task.kernel->name), total, total == 1 ? "" : "s", list);
 }
 
-Failure ReportFault(Machine &machine, const Task &task) {
-  const Settings &settings = machine.GetSettings();
+Failure ReportFault(const Settings &settings, DeviceMemory &memory,
+                    const Task &task) {
   std::vector<std::string> lines;
   bool timed_out = false;
   for (const Core *core : task.cores)
@@ -171,7 +172,7 @@ Failure ReportFault(Machine &machine, const Task &task) {
       settings.id, task.stream, task.id,
       Printable(task.kernel->entries.front().symbol),
       std::hash<std::string_view>()(llvm::toStringRef(code))));
-  lines.push_back(DescribeArguments(machine.GetMemory(), task.arguments));
+  lines.push_back(DescribeArguments(memory, task.arguments));
   lines.push_back(formatv("[AIC_INFO] tilingKey = {0}, print 1 Times "
                           "totalLen=({1}*8), argsSize={2}, blockDim={3}",
                           task.kernel->tiling_key.value_or(0),
@@ -180,7 +181,7 @@ Failure ReportFault(Machine &machine, const Task &task) {
 
   if (llvm::sys::Process::GetEnv("ASCEND_DUMP_SCENE") ==
       "aic_err_detail_dump") {
-    Expected<std::string> path = DumpCore(machine, task);
+    Expected<std::string> path = DumpCore(settings, memory, task);
     failure.dumped_core = bool(path);
     lines.push_back(path ? "[Dump][Exception] The core file is " +
                                Printable(*path)

@@ -1,5 +1,6 @@
 #include "simulator/device/Machine.h"
 
+#include "libascend/support/Text.h"
 #include "simulator/device/FaultReport.h"
 
 #include "acl/acl.h"
@@ -97,7 +98,7 @@ bool Machine::Dispatch(Task &task) {
       }
   // Waiting for cores does not count against the timeout.
   if (before == 0)
-    task.deadline = Clock::now() + task.time_left;
+    task.countdown.Start();
   std::ranges::sort(task.cores, {}, &Core::GetId);
   return task.started_blocks != before;
 }
@@ -157,7 +158,7 @@ bool Machine::Advance(Task &task) {
     if (stop == Stop::Paused || stop == Stop::End) {
       core->status = CoreStatus::Stepped;
       if (stepping && !task.stepped)
-        task.stepped = {GetState(*core), core->GetSimt().GetCurrentThread()};
+        task.stepped = {core->GetState(), core->GetSimt().GetCurrentThread()};
       if (stop == Stop::End)
         Release(task, *core);
       continue;
@@ -183,7 +184,7 @@ bool Machine::Advance(Task &task) {
     Report(task, *stopped);
   else if (task.stepped && llvm::none_of(task.cores, is(Motion::Stepping)))
     Halt(task, task.stepped->first, task.stepped->second);
-  else if (!task.cores.empty() && Clock::now() >= task.deadline)
+  else if (!task.cores.empty() && task.countdown.IsOver(moved))
     TimeOut(task);
   else if (!moved && !task.cores.empty() &&
            llvm::all_of(task.cores, is(Motion::Running)) &&
@@ -197,8 +198,8 @@ bool Machine::Advance(Task &task) {
 
 void Machine::Report(Task &task, Core &core) {
   if (!m_listener)
-    return Finish(task, ReportFault(*this, task));
-  CoreState state = GetState(core);
+    return Finish(task, ReportFault(m_settings, m_memory, task));
+  CoreState state = core.GetState();
   uint16_t thread = core.GetSimt().GetCurrentThread();
   // As on hardware, the event need not name the warp that hit.
   if (state.position == Position::Simt &&
@@ -215,14 +216,14 @@ void Machine::Halt(Task &task, const CoreState &reported, uint16_t thread) {
       core->status = CoreStatus::Unknown;
   task.halted = true;
   Dispatch(task); // Or else a block would start with the next step, and run.
-  task.time_left = task.deadline - Clock::now();
+  task.countdown.Pause();
   m_listener(reported, thread);
   task.stepped.reset();
 }
 
 void Machine::Unhalt(Task &task) {
   if (std::exchange(task.halted, false))
-    task.deadline = Clock::now() + task.time_left;
+    task.countdown.Start();
   task.quantum = kFirstQuantum;
 }
 
@@ -253,7 +254,8 @@ std::optional<Clock::time_point> Machine::GetDeadline() const {
   std::optional<Clock::time_point> first;
   for (const std::shared_ptr<Task> &task : m_tasks)
     if (!task->halted && !task->cores.empty())
-      first = std::min(first.value_or(task->deadline), task->deadline);
+      first = std::min(first.value_or(Clock::time_point::max()),
+                       task->countdown.GetDeadline());
   return first;
 }
 
@@ -263,22 +265,13 @@ bool Machine::IsAtRest() const {
   });
 }
 
-CoreState Machine::GetState(const Core &core) const {
-  const Task &task = core.GetTask();
-  CoreState state{core.GetId(), core.status, core.GetPosition(),  core.GetPc(),
-                  task.stream,  task.id,     core.GetSeat().block};
-  if (state.position == Position::Simt)
-    state.thread_dim = core.GetSimt().GetDim();
-  return state;
-}
-
 std::optional<CoreState> Machine::GetListed(size_t index) const {
   if (index < m_killed.size())
     return m_killed[index];
   index -= m_killed.size();
   if (index >= m_busy.size())
     return std::nullopt;
-  return GetState(*m_busy[index]);
+  return m_busy[index]->GetState();
 }
 
 void Machine::SetListener(Listener listener) {
@@ -299,7 +292,7 @@ void Machine::Resume(llvm::ArrayRef<Core *> cores) {
       continue;
     Task &task = core->GetTask();
     if (task.halted && HasFaulted(task)) {
-      Finish(task, ReportFault(*this, task));
+      Finish(task, ReportFault(m_settings, m_memory, task));
       continue;
     }
     Unhalt(task);
@@ -327,7 +320,7 @@ bool Machine::Kill(uint32_t stream) {
   m_killed.clear();
   for (Core *core : task.cores) {
     core->status = CoreStatus::Killed;
-    m_killed.push_back(GetState(*core));
+    m_killed.push_back(core->GetState());
   }
   m_listener(m_killed.front(),
              task.cores.front()->GetSimt().GetCurrentThread());

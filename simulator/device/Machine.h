@@ -6,23 +6,13 @@
 #pragma once
 
 #include "simulator/device/Core.h"
+#include "simulator/device/Settings.h"
 
 #include <deque>
 #include <list>
 #include <random>
 
 namespace ascend::simulator {
-
-struct Settings {
-  const Chip &chip;
-  std::string soc;
-  /// The driver's id for the device.
-  uint32_t id = 0;
-  /// Of the program.
-  int pid = 0;
-  uint64_t seed = 0;
-  bool check = false;
-};
 
 class Machine {
 public:
@@ -61,7 +51,6 @@ public:
   /// work.
   size_t CountListed() const { return m_killed.size() + m_busy.size(); }
   std::optional<CoreState> GetListed(size_t index) const;
-  CoreState GetState(const Core &core) const;
   /// These take halted cores.
   void Resume(llvm::ArrayRef<Core *> cores);
   void Step(llvm::ArrayRef<Core *> cores, std::optional<unsigned> warp);

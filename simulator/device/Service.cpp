@@ -10,8 +10,6 @@
 namespace ascend::simulator {
 namespace {
 
-constexpr uint64_t kMaxImageSize = uint64_t{1} << 30;
-
 int32_t GetErrorCode(Command command) {
   switch (command) {
   case Command::Allocate:
@@ -187,8 +185,6 @@ Expected<Service::Answer> Service::DoNow(const Call &call,
 }
 
 Expected<Service::Answer> Service::Load(const Call &call) {
-  if (call.size > kMaxImageSize)
-    return Fail("a binary is limited to 1 GiB");
   std::vector<uint8_t> bytes(call.size);
   if (pread(m_host_file, bytes.data(), bytes.size(), off_t(call.offset)) !=
       ssize_t(bytes.size()))

@@ -198,7 +198,7 @@ Error Service::Launch(Work &work, Stream &stream) {
                                           uint32_t(call.size),
                                           {arguments->address, arguments->size},
                                           copied,
-                                          m_timeout});
+                                          Countdown(m_timeout)});
   m_machine.Submit(work.task);
   return Error::success();
 }

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "libascend/device/Device.h"
+#include "simulator/device/Countdown.h"
 #include "simulator/device/CrossFlags.h"
 #include "simulator/device/Program.h"
-
-#include <chrono>
 
 namespace ascend::simulator {
 
 class Core;
-
-using Clock = std::chrono::steady_clock;
 
 /// How a task ended, if not well.
 struct Failure {
@@ -31,13 +28,12 @@ struct Task {
   /// They were copied for this launch, and go when it ends.
   bool owns_arguments;
   /// Time spent halted by a debugger does not count.
-  Clock::duration time_left;
+  Countdown countdown{Clock::duration::zero()};
 
   // The rest is the machine's.
   uint32_t started_blocks = 0;
   std::vector<Core *> cores;
   CrossFlags cross_flags;
-  Clock::time_point deadline;
   int64_t quantum = 0;
   /// On the memory checks' clock.
   uint64_t start_tick = 0;

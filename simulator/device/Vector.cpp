@@ -169,8 +169,8 @@ private:
   }
 
   bool RunSpan(Span span) {
-    // Where elements share a result's byte, one unknown source spoils the rest.
-    if (!m_a.used || m_core.tracker.IsAllKnown())
+    // One unknown source spoils the rest of a reduction.
+    if (m_reduces || m_core.tracker.IsAllKnown())
       return RunPiece(span);
     for (uint64_t end = span.first + span.count; span.first < end;
          span = {span.repeat, span.first + span.count,
@@ -229,10 +229,25 @@ private:
   bool Compare(Span span, const uint8_t *b, const uint8_t *c) {
     llvm::SmallVector<uint8_t, 256> results(span.count);
     GetElementwise().Run(results.data(), b, c, span.count);
+    // A byte is no more computed than the bits that are left in it.
+    uint64_t first = span.repeat * m_per_repeat + span.first;
+    std::pair<const uint8_t *, Cause> remainders[] = {
+        FindRemainder(first), FindRemainder(first + span.count)};
     auto [bits, bit] = ReachBits(m_a.address, span, Access::Write);
     for (uint64_t i = 0; bits && i < span.count; ++i, ++bit)
       bits[bit / 8] = (bits[bit / 8] & ~(1 << bit % 8)) | results[i] << bit % 8;
+    for (auto [byte, cause] : remainders)
+      if (cause)
+        m_core.tracker.Spoil(byte, 1, cause);
     return bits;
+  }
+
+  /// The byte that holds the results on both sides of a bit's start, if one
+  /// does, and why it is not computed.
+  std::pair<const uint8_t *, Cause> FindRemainder(uint64_t bit) const {
+    const uint8_t *byte =
+        m_core.LocateLocal(Memory::UB, m_a.address + bit / 8, 1);
+    return {byte, byte && bit % 8 ? m_core.tracker.Find(byte, 1) : nullptr};
   }
 
   bool Select(Span span, const uint8_t *b, const uint8_t *c) {

@@ -65,7 +65,7 @@ std::shared_ptr<Task> Bench::Launch(llvm::StringRef name, uint32_t blocks,
                                           blocks,
                                           {arguments, sizeof buffer},
                                           true,
-                                          std::chrono::hours(1)});
+                                          Countdown(std::chrono::hours(1))});
   machine.Submit(task);
   return task;
 }

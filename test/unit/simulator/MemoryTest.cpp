@@ -74,6 +74,64 @@ TEST(DeviceMemory, AnotherDeviceSharesWhatIsExported) {
   EXPECT_NE(toString(other.Import("nonsense").takeError()), "");
 }
 
+/// An x for each byte that is not computed.
+std::string ShowMarks(DeviceMemory &memory, uint64_t address) {
+  std::string marks(8, '.');
+  const uint8_t *bytes = memory.Locate(address, marks.size());
+  for (size_t done = 0; done < marks.size();) {
+    auto run = memory.not_computed.FindRun(bytes + done, marks.size() - done);
+    if (!run.cause)
+      break;
+    marks.replace(done + run.offset, run.size, run.size, 'x');
+    done += run.offset + run.size;
+  }
+  return marks;
+}
+
+void Mark(DeviceMemory &memory, uint64_t address, uint64_t size, Cause cause) {
+  memory.not_computed.Set(memory.Locate(address, size), size, cause);
+}
+
+TEST(DeviceMemory, WhatIsNotComputedBelongsToThePagesAndNotToAMapping) {
+  DeviceMemory memory;
+  Cause cause = memory.not_computed.MakeCause("why");
+  uint64_t first = Take(memory.Reserve(4 * kLarge, 0)),
+           second = first + 2 * kLarge,
+           pages = Take(memory.CreatePages(2 * kLarge));
+  EXPECT_OK(memory.Map({first, 2 * kLarge}, pages, 0));
+  Mark(memory, first + kLarge + 1, 4, cause);
+  EXPECT_OK(memory.Map({second, kLarge}, pages, kLarge));
+  EXPECT_EQ(ShowMarks(memory, second), ".xxxx...");
+  Mark(memory, second + 2, 1, nullptr);
+  EXPECT_EQ(ShowMarks(memory, first + kLarge), ".x.xx...");
+  Mark(memory, second - 2, 3, cause);
+  EXPECT_EQ(ShowMarks(memory, second - 4), "..xxxx.x");
+
+  EXPECT_OK(memory.Unmap(second));
+  EXPECT_EQ(ShowMarks(memory, first + kLarge), "xx.xx...");
+  EXPECT_OK(memory.Map({second, kLarge}, Take(memory.CreatePages(kLarge)), 0));
+  EXPECT_EQ(ShowMarks(memory, second), "........");
+}
+
+TEST(DeviceMemory, AnotherDeviceSeesAndChangesWhatIsNotComputed) {
+  DeviceMemory owner, other;
+  Cause cause = owner.not_computed.MakeCause("why");
+  uint64_t address = Take(owner.Allocate(Use::Data, 8));
+  Mark(owner, address + 1, 2, cause);
+  uint64_t imported = Take(other.Import(Take(owner.Export(address))));
+  EXPECT_EQ(ShowMarks(other, imported), ".xx.....");
+  Mark(other, imported + 2, 1, nullptr);
+  Mark(other, imported + 6, 1, other.not_computed.MakeCause("why else"));
+  EXPECT_EQ(ShowMarks(owner, address), ".x....x.");
+  EXPECT_EQ(owner.not_computed.Find(owner.Locate(address, 8), 8), cause);
+
+  uint64_t copy = Take(other.Allocate(Use::Data, 8));
+  other.not_computed.Carry(other.Locate(copy, 8), other.Locate(imported, 8), 8);
+  EXPECT_OK(other.Free(imported));
+  EXPECT_EQ(ShowMarks(other, copy), ".x....x.");
+  EXPECT_EQ(ShowMarks(owner, address), ".x....x.");
+}
+
 TEST(RangeMap, AgreesWithAnArrayAndKeepsRunsWhole) {
   RangeMap<int> map;
   std::array<int, 64> plain{};

@@ -4,6 +4,7 @@
 #include "simulator/device/ErrorRecord.h"
 
 #include <random>
+#include <thread>
 
 using namespace ascend;
 using namespace ascend::simulator;
@@ -125,12 +126,22 @@ TEST_P(EachChip, BlockedCoreShowsOnlyItsPcOnceKilled) {
   EXPECT_TRUE(task->failure);
 }
 
+TEST(Countdown, TakesNoTimeFromWorkThatTheHostDoesNotRun) {
+  Countdown countdown(std::chrono::milliseconds(30));
+  countdown.Start();
+  std::this_thread::sleep_until(countdown.GetDeadline());
+  countdown.Pause();
+  countdown.Start();
+  EXPECT_TRUE(countdown.IsOver(/*is_working=*/false));
+  EXPECT_FALSE(countdown.IsOver(/*is_working=*/true));
+}
+
 TEST(Simulator, TimeoutHaltsTheTaskWithItsFlagsReadable) {
   Bench bench(k910B);
   LiveDevice &debugger = bench.Debugger();
   std::shared_ptr<Task> task = bench.Launch("stuck", 1);
   bench.Run();
-  task->deadline = Clock::now();
+  task->countdown = Countdown(Clock::duration::zero());
   CoreState state = bench.Await()->core;
   EXPECT_EQ(state.status, CoreStatus::Exception);
   EXPECT_THAT(Take(debugger.GetErrorBits(state.id)), testing::IsEmpty());
