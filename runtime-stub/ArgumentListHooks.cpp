@@ -3,6 +3,8 @@
 #include "runtime-stub/Arguments.h"
 #include "runtime-stub/Ledger.h"
 
+#include <utility>
+
 using namespace ascend::stub;
 
 namespace {
@@ -22,7 +24,17 @@ struct List {
     return offset;
   }
 
+  /// The runtime adds an argument of its own after the program's.
+  void EndArguments() {
+    if (void *address = std::exchange(overflow_address, nullptr)) {
+      size_t offset = Append(sizeof address);
+      std::memcpy(&bytes[offset], &address, sizeof address);
+    }
+  }
+
   std::string bytes;
+  /// Where the kernel notes overflows, until that is among the bytes.
+  void *overflow_address = nullptr;
   /// By the runtime's handle for each parameter.
   std::map<const void *, uint32_t> offsets;
   std::vector<Data> data;
@@ -57,13 +69,19 @@ std::string GetHiddenArguments(void *function) {
   return {reinterpret_cast<char *>(&address), sizeof address};
 }
 
+void *FindOverflowAddress() {
+  Unnoticed unnoticed;
+  void *address = nullptr;
+  return REAL(rtsCtxGetFloatOverflowAddr)(&address) == 0 ? address : nullptr;
+}
+
 /// Each of these makes the runtime's own call, and follows it if it went well.
 template <typename Call>
 int Begin(void *function, void *const *handle, Call call) {
   ListCall outermost;
   int result = call();
   if (result == 0 && outermost) {
-    List list{GetHiddenArguments(function)};
+    List list{GetHiddenArguments(function), FindOverflowAddress()};
     Ledger::Locked lock;
     GetList(*handle) = std::move(list);
   }
@@ -112,6 +130,7 @@ template <typename Call>
 int AppendData(Call &real, void *handle, void *parameter, size_t size,
                void **buffer) {
   auto change = [&](List &list) {
+    list.EndArguments();
     list.data.push_back({{list.offsets[parameter], uint32_t(list.Append(size))},
                          {static_cast<char *>(*buffer), size}});
   };
@@ -123,6 +142,7 @@ int AppendData(Call &real, void *handle, void *parameter, size_t size,
 PackedArguments PackedArguments::FromHandle(const void *handle) {
   Ledger::Locked lock;
   List &list = GetList(handle);
+  list.EndArguments();
   list.Append(0);
   PackedArguments packed{list.bytes};
   for (const auto &[placeholder, bytes] : list.data) {

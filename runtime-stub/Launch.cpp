@@ -70,7 +70,7 @@ Kernel *Discover(const KernelKey &key, std::optional<Ledger::Locked> &ledger) {
 } // namespace
 
 Launch::Launch(KernelKey key, uint32_t blocks, void *stream,
-               const Arguments &arguments) {
+               const Arguments &arguments, std::string_view preamble) {
   std::optional<uint32_t> device =
       m_outermost ? GetCurrentDevice() : std::nullopt;
   int32_t stream_id;
@@ -94,7 +94,8 @@ Launch::Launch(KernelKey key, uint32_t blocks, void *stream,
       {reinterpret_cast<const char *>(arguments.placeholders.data()),
        std::min(arguments.placeholders.size_bytes(), kMaxShownArguments)},
       arguments.tiling.has_value(),
-      arguments.tiling.value_or(Placeholder{})};
+      arguments.tiling.value_or(Placeholder{}),
+      preamble};
   (*ledger)->AddLaunch(key, launch);
   bool is_copied =
       kernel->is_watched && (*ledger)->Ask(LaunchOffered{kernel->id});

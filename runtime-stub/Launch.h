@@ -12,7 +12,7 @@ namespace ascend::stub {
 class Launch {
 public:
   Launch(KernelKey key, uint32_t blocks, void *stream,
-         const Arguments &arguments);
+         const Arguments &arguments, std::string_view preamble = {});
   ~Launch();
 
 private:

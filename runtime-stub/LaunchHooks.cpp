@@ -18,8 +18,6 @@ const void *ToHandle(const void *function) {
   return REAL(rtGetFuncBySymbol)(function, &handle) == 0 ? handle : function;
 }
 
-uint32_t CountBlocks(Dim3 grid) { return grid.x * grid.y * grid.z; }
-
 Launch LaunchWithArray(const void *function, uint32_t blocks, void *stream,
                        void **values) {
   const void *handle = ToHandle(function);
@@ -35,6 +33,26 @@ thread_local struct {
   /// A launch starts this again, and leaves the bytes as they are.
   size_t size = 0;
 } t_next;
+
+/// Ahead of the arguments the runtime puts a 64-bit counter, and the
+/// dimensions.
+Launch LaunchSimt(const void *handle, Dim3 grid, Dim3 block, void *stream,
+                  const Arguments &arguments) {
+  const uint32_t preamble[] = {0,       0,      block.z, block.y,
+                               block.x, grid.z, grid.y,  grid.x};
+  return {{handle},
+          grid.x * grid.y * grid.z,
+          stream,
+          arguments,
+          {reinterpret_cast<const char *>(preamble), sizeof preamble}};
+}
+
+Launch LaunchSimtWithArray(const void *function, Dim3 grid, Dim3 block,
+                           void *stream, void **values) {
+  const void *handle = ToHandle(function);
+  return LaunchSimt(handle, grid, block, stream,
+                    PackedArguments::FromArray(handle, values));
+}
 
 } // namespace
 
@@ -185,7 +203,7 @@ HOOK int rtLaunchKernelWithArgsArray(void *function, uint32_t blocks,
 HOOK int rtLaunchSIMTKernelWithArgsArray(void *function, Dim3 grid, Dim3 block,
                                          size_t ub_size, void *stream,
                                          void *config, void **values) {
-  Launch launch = LaunchWithArray(function, CountBlocks(grid), stream, values);
+  Launch launch = LaunchSimtWithArray(function, grid, block, stream, values);
   return REAL(rtLaunchSIMTKernelWithArgsArray)(function, grid, block, ub_size,
                                                stream, config, values);
 }
@@ -195,8 +213,9 @@ HOOK int rtLaunchSIMTKernelWithHostArgs(void *function, Dim3 grid, Dim3 block,
                                         void *config, void *args, uint32_t size,
                                         Placeholder *placeholders,
                                         uint32_t count) {
-  Launch launch({ToHandle(function)}, CountBlocks(grid), stream,
-                Arguments::OnHost(args, size, {placeholders, count}));
+  Launch launch =
+      LaunchSimt(ToHandle(function), grid, block, stream,
+                 Arguments::OnHost(args, size, {placeholders, count}));
   return REAL(rtLaunchSIMTKernelWithHostArgs)(function, grid, block, ub_size,
                                               stream, config, args, size,
                                               placeholders, count);
@@ -249,7 +268,7 @@ HOOK int aclrtLaunchSIMTKernelWithArgsArrayImpl(void *function, Dim3 grid,
                                                 Dim3 block, size_t ub_size,
                                                 void *stream, void *config,
                                                 void **values) {
-  Launch launch = LaunchWithArray(function, CountBlocks(grid), stream, values);
+  Launch launch = LaunchSimtWithArray(function, grid, block, stream, values);
   return REAL(aclrtLaunchSIMTKernelWithArgsArrayImpl)(
       function, grid, block, ub_size, stream, config, values);
 }
@@ -260,8 +279,9 @@ HOOK int aclrtLaunchSIMTKernelWithHostArgsImpl(void *function, Dim3 grid,
                                                void *args, size_t size,
                                                Placeholder *placeholders,
                                                size_t count) {
-  Launch launch({ToHandle(function)}, CountBlocks(grid), stream,
-                Arguments::OnHost(args, size, {placeholders, count}));
+  Launch launch =
+      LaunchSimt(ToHandle(function), grid, block, stream,
+                 Arguments::OnHost(args, size, {placeholders, count}));
   return REAL(aclrtLaunchSIMTKernelWithHostArgsImpl)(
       function, grid, block, ub_size, stream, config, args, size, placeholders,
       count);

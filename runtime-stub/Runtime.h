@@ -42,6 +42,7 @@ int rtFunctionGetParamCount(const void *function, size_t *count);
 int rtFunctionGetParamInfo(const void *function, size_t index, size_t *offset,
                            size_t *size);
 int rtsKernelArgsGetHandleMemSize(void *function, size_t *size);
+int rtsCtxGetFloatOverflowAddr(void **address);
 int rtGetC2cCtrlAddr(uint64_t *address, uint32_t *size);
 
 int rtMemGetAddressRange(void *pointer, void **base, size_t *size);

@@ -40,11 +40,12 @@ Gaps FindGaps(const CopiedBuffer &buffer) {
 static uint64_t ChooseArgumentsAddress(const LaunchCopy &copy) {
   if (copy.launch.arguments_address)
     return copy.launch.arguments_address;
+  constexpr uint64_t kDistance = 2 << 20;
   const LoadedImage &image = *copy.launch.kernel->image;
   uint64_t end = image.base + image.size;
   for (const CopiedBuffer &buffer : copy.buffers)
     end = std::max(end, buffer.address + buffer.full_size);
-  return llvm::alignTo(end + 1, 2 << 20);
+  return llvm::alignTo(end + kDistance, kDistance);
 }
 
 Error WriteCapture(const DeviceIdentity &device, const LaunchCopy &copy,
@@ -78,6 +79,9 @@ Error WriteCapture(const DeviceIdentity &device, const LaunchCopy &copy,
   };
   add(RegionKind::KernelImage, kernel.image->base, *code);
   add(RegionKind::Arguments, address, arguments->bytes);
+  // Readers take the first region of this kind for the arguments themselves.
+  if (llvm::ArrayRef preamble = copy.launch.preamble; !preamble.empty())
+    add(RegionKind::Arguments, address - preamble.size(), preamble);
   if (arguments->tiling)
     description.regions.push_back(*arguments->tiling);
   for (const CopiedBuffer &buffer : copy.buffers) {

@@ -139,7 +139,8 @@ KernelLaunch Conversation::Describe(const Launched &launch) {
           launch.arguments_size,
           std::move(placeholders),
           launch.has_tiling ? std::optional(launch.tiling.data_offset)
-                            : std::nullopt};
+                            : std::nullopt,
+          {launch.preamble.begin(), launch.preamble.end()}};
 }
 
 void Conversation::End() {

@@ -89,9 +89,11 @@ struct Launched {
   std::string_view placeholders;
   uint8_t has_tiling;
   Placeholder tiling;
+  /// What the runtime puts just ahead of a SIMT kernel's arguments.
+  std::string_view preamble;
   auto Fields() {
     return std::tie(kernel, stream, blocks, arguments_address, arguments_size,
-                    arguments, placeholders, has_tiling, tiling);
+                    arguments, placeholders, has_tiling, tiling, preamble);
   }
 };
 

@@ -43,6 +43,8 @@ struct KernelLaunch {
   std::vector<stub::Placeholder> placeholders;
   /// Where in the arguments the tiling data starts, if the program says.
   std::optional<uint32_t> tiling_offset;
+  /// See stub::Launched.
+  std::vector<uint8_t> preamble;
 };
 
 struct CopiedBuffer {

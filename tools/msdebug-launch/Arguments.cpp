@@ -3,9 +3,9 @@
 #include "libascend/support/Text.h"
 #include "libascend/support/WriteFile.h"
 #include "libascend/tensor/Npy.h"
-#include "tools/msdebug-launch/DebugTypes.h"
 #include "tools/msdebug-launch/Note.h"
 #include "tools/msdebug-launch/Number.h"
+#include "tools/msdebug-launch/Parameters.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -94,6 +94,15 @@ Error CompareWithCapture(const Acl &acl, const CoreDescription &capture,
     if (each.name == Attachment::kAfterLaunch)
       results[each.address] = &each;
 
+  if (llvm::none_of(capture.regions, [](const Region &region) {
+        return IsTensor(region.kind) && region.size;
+      }))
+    return Fail("the kernel ran to its end, but the capture has no buffers, so "
+                "nothing was compared");
+  if (results.empty())
+    return Fail("the kernel ran to its end, but the capture has only the "
+                "inputs, so nothing was compared");
+
   uint64_t buffers = 0, different = 0, missing = 0;
   for (const Region &buffer : capture.regions) {
     if (!IsTensor(buffer.kind))

@@ -200,10 +200,8 @@ struct DebugTypes::State {
 
 DebugTypes::DebugTypes(const ChosenKernel &chosen)
     : m_state(std::make_unique<State>()) {
-  std::optional<llvm::ArrayRef<uint8_t>> linked =
-      expectedToOptional(chosen.image.GetLinkedElf());
   std::optional<ElfFile> elf =
-      linked ? expectedToOptional(ElfFile::Create(*linked)) : std::nullopt;
+      expectedToOptional(chosen.image.ParseLinkedElf());
   if (!elf)
     return;
   m_state->dwarf.emplace(*elf,

@@ -1,11 +1,25 @@
 // What a kernel's debug information says about its parameters and structs.
 #pragma once
 
-#include "tools/msdebug-launch/Parameters.h"
+#include "libascend/tensor/ElementType.h"
+#include "tools/msdebug-launch/Run.h"
 
 #include <memory>
 
 namespace ascend::launch {
+
+constexpr uint64_t kPointerSize = 8;
+
+struct Parameter {
+  std::string name;
+  uint64_t size = kPointerSize, alignment = kPointerSize;
+  /// Whether it is a struct that is passed by value.
+  bool is_struct = false;
+  /// In the debug information, the struct that it is or points to; or 0.
+  uint64_t struct_offset = 0;
+  /// If the debug information says that it is a number.
+  std::optional<ElementType> number_type;
+};
 
 class DebugTypes {
 public:

@@ -2,7 +2,6 @@
 
 #include "libascend/binary/KernelJson.h"
 #include "libascend/support/Text.h"
-#include "tools/msdebug-launch/DebugTypes.h"
 #include "tools/msdebug-launch/Note.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,25 +1,9 @@
 // What a kernel takes, as far as anything tells.
 #pragma once
 
-#include "libascend/tensor/ElementType.h"
-#include "tools/msdebug-launch/Run.h"
+#include "tools/msdebug-launch/DebugTypes.h"
 
 namespace ascend::launch {
-
-class DebugTypes;
-
-constexpr uint64_t kPointerSize = 8;
-
-struct Parameter {
-  std::string name;
-  uint64_t size = kPointerSize, alignment = kPointerSize;
-  /// Whether it is a struct that is passed by value.
-  bool is_struct = false;
-  /// In the debug information, the struct that it is or points to; or 0.
-  uint64_t struct_offset = 0;
-  /// If the debug information says that it is a number.
-  std::optional<ElementType> number_type;
-};
 
 /// As real kernels expect them: each is naturally aligned and takes at least 4
 /// bytes.

@@ -7,7 +7,6 @@
 #include "libascend/driver/DeviceIdentity.h"
 #include "libascend/support/Text.h"
 #include "tools/msdebug-launch/Comparison.h"
-#include "tools/msdebug-launch/DebugTypes.h"
 #include "tools/msdebug-launch/Note.h"
 #include "tools/msdebug-launch/Restore.h"
 
@@ -77,8 +76,8 @@ Expected<uint32_t> FindBlockCount(const CoreDescription &description,
 Expected<std::string> ChooseSimulator(const CoreFile &core, std::string soc) {
   if (soc.empty())
     soc = core.GetDescription().launch.soc;
-  // A debugger reads a 950DT through IPC memory, where what the file lacks
-  // would pass for zeros.
+  // A debugger shares all of a 950DT's memory, and then each byte that the file
+  // lacks would take one of the host's.
   if (NeedsIpcMemory(soc))
     return llvm::cantFail(Chip::ForSoc(soc)).typical_soc.str();
   if (!soc.empty())
@@ -88,6 +87,8 @@ Expected<std::string> ChooseSimulator(const CoreFile &core, std::string soc) {
                 core.GetChip().name);
   return core.GetChip().typical_soc.str();
 }
+
+bool IsCapture(const CoreFile &core) { return core.GetFaults().empty(); }
 
 Error RunAgain(CoreFile &core, const ChosenKernel &chosen,
                const Region &arguments, const RunOptions &options) {
@@ -104,13 +105,13 @@ Error RunAgain(CoreFile &core, const ChosenKernel &chosen,
                                           ToPointer(arguments.address),
                                           arguments.size, stream);
                         })) {
-    if (core.GetAfterLaunch())
+    if (IsCapture(core))
       Note("a capture holds only the buffers that the arguments point to, so "
            "other memory that the launch had is not mapped here");
     return error;
   }
 
-  if (!core.GetAfterLaunch())
+  if (!IsCapture(core))
     llvm::outs() << "The kernel ran to its end.\n";
   else if (Error error =
                CompareWithCapture(*acl, core.GetDescription(),
@@ -155,11 +156,9 @@ Error Replay(llvm::StringRef core_path, llvm::StringRef kernel_file,
   Note("replaying {0} on a simulated {1}, with --blocks {2}",
        Printable(chosen->kernel->name), Printable(options.simulator),
        *options.blocks);
-  if (!core.GetFaults().empty())
+  if (!IsCapture(core))
     Note("tensors are as they were at the {0}, not as the launch found them",
          description.live_stop ? "stop" : "fault");
-  else if (!core.GetAfterLaunch())
-    Note("the file has no results, so nothing is compared");
   return RunAgain(core, *chosen, *arguments, options);
 }
 

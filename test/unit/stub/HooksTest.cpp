@@ -116,21 +116,25 @@ protected:
            {"rtsLaunchKernelWithHostArgs", "aclrtLaunchKernelWithHostArgsImpl"},
            function, kBlocks, kStream, 1, bytes, 2, holes, 1);
 
+    // A counter, then the block and the grid, each as z, y and x.
+    const std::string preamble = " after 0000000000000000"
+                                 "040000000500000020000000"
+                                 "010000000300000002000000";
     const char *values[] = {&bytes[0], &bytes[1]};
     for (long kernel : {function, kSymbol, ++function}) {
       Expect(
           "(AB00CD)",
           {"rtLaunchKernelWithArgsArray", "aclrtLaunchKernelWithArgsArrayImpl"},
           kernel, kBlocks, kStream, 1, values);
-      Expect("(AB00CD)",
+      Expect("(AB00CD)" + preamble,
              {"rtLaunchSIMTKernelWithArgsArray",
               "aclrtLaunchSIMTKernelWithArgsArrayImpl"},
-             kernel, kTwoByThree, 1, 32, 4, 256, kStream, 1, values);
-      Expect(from_host,
+             kernel, kTwoByThree, 1, 32 | 5L << 32, 4, 256, kStream, 1, values);
+      Expect(from_host + preamble,
              {"rtLaunchSIMTKernelWithHostArgs",
               "aclrtLaunchSIMTKernelWithHostArgsImpl"},
-             kernel, kTwoByThree, 1, 32, 4, 256, kStream, 1, bytes, 2, holes,
-             1);
+             kernel, kTwoByThree, 1, 32 | 5L << 32, 4, 256, kStream, 1, bytes,
+             2, holes, 1);
     }
   }
 
@@ -171,12 +175,19 @@ protected:
       call("GetPlaceHolderBuffer", list, hole, 1, &buffer);
       *buffer = 3;
       call("ParaUpdate", list, value, "\x02", 1);
-      std::string words = "020000000000000000000000000000000300000000000000)";
-      Expect(hides ? "(7700000000000000" + words + " 16>24"
-                   : "(" + words + " 8>16",
+      std::string words = "02000000000000000000000000000000"
+                          "66000000000000000300000000000000)";
+      Expect(hides ? "(7700000000000000" + words + " 16>32"
+                   : "(" + words + " 8>24",
              {"rtsLaunchKernelWithConfig", "aclrtLaunchKernelWithConfigImpl"},
              function, kBlocks, kStream, 1, list, 0);
     }
+    hides_sync_address = false;
+    call("Init", function, &list);
+    call("Append", list, "\x01", 1, &value);
+    Expect("(01000000000000006600000000000000)",
+           {"rtsLaunchKernelWithConfig", "aclrtLaunchKernelWithConfigImpl"},
+           function, kBlocks, kStream, 1, list, 0);
   }
 
   void Allocate() {

@@ -21,6 +21,7 @@ constexpr char kKernels[] = BUILD "/test/application/keyed.o";
 constexpr long kBase = 0x12c0c0000000, kMemory = 0x12c0d0000000;
 constexpr long kFunction = 0xf0, kSymbol = 0x5f0, kStream = 3, kBlocks = 6;
 constexpr long kKey = 20, kRefusal = 107000, kSyncAddress = 0x77;
+constexpr long kOverflowAddress = 0x66;
 
 template <typename T> T &At(long word) { return *reinterpret_cast<T *>(word); }
 
@@ -124,6 +125,8 @@ private:
       At<long>(words[3]) = 1;
     } else if (name == "rtGetC2cCtrlAddr") {
       At<long>(words[0]) = kSyncAddress;
+    } else if (name == "rtsCtxGetFloatOverflowAddr") {
+      At<long>(words[0]) = kOverflowAddress;
     } else if (name == "rtsKernelArgsGetHandleMemSize") {
       At<long>(words[1]) = 64;
     } else if (name == "rtsKernelArgsInitByUserMem") {
@@ -158,6 +161,8 @@ private:
                            : "(" + llvm::toHex(launch.arguments) + ")";
     for (auto [pointer, data] : launch.placeholders)
       text += llvm::formatv(" {0}>{1}", pointer, data);
+    if (!launch.preamble.empty())
+      text += " after " + llvm::toHex(launch.preamble);
     Hear(text);
   }
   void OnAllocated(const DeviceIdentity &, const Allocation &range) override {

@@ -2,9 +2,12 @@
 #include "libascend/stub/StubServer.h"
 #include "libascend/binary/Container.h"
 #include "libascend/capture/Capture.h"
+#include "libascend/capture/CaptureFile.h"
+#include "libascend/core/CoreFile.h"
 #include "libascend/support/LocalSocket.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileUtilities.h"
 
 #include <filesystem>
 #include <future>
@@ -200,6 +203,33 @@ TEST_F(Stub, IsPreloadedFromAPathWithABlank) {
   std::filesystem::remove(folder);
   EXPECT_THAT(GetVariable("LD_PRELOAD"), testing::Not(HasSubstr(" ")));
   EXPECT_EQ(access(GetVariable("LD_PRELOAD").c_str(), R_OK), 0);
+}
+
+TEST(Capture, HasWhatLiesAheadOfASimtKernelsArguments) {
+  DeviceImage image =
+      cantFail(ReadDeviceImages(BUILD "/test/application/keyed.o")).front();
+  // The arguments go above this image, which ends just short of a round number.
+  uint64_t size = cantFail(image.GetLoadImage()).size();
+  auto loaded = std::make_shared<LoadedImage>(kBase - size - 1, size,
+                                              image.GetBytes().vec());
+  KernelLaunch launch{.kernel =
+                          std::make_shared<LoadedKernel>("keyed_20", loaded),
+                      .arguments = {3, 4},
+                      .arguments_size = 2,
+                      .preamble = {1, 2}};
+  llvm::SmallString<64> path;
+  ASSERT_FALSE(llvm::sys::fs::createTemporaryFile("capture", "core", path));
+  llvm::FileRemover remover(path);
+  cantFail(WriteCapture({.soc = "Ascend910B1"}, {launch}, {}, path));
+
+  std::unique_ptr<CoreFile> core = cantFail(CoreFile::Open(path));
+  const CoreDescription &description = core->GetDescription();
+  EXPECT_THAT(description.arguments, ElementsAre(3, 4));
+  uint64_t start = description.FindRegion(RegionKind::Arguments)->address - 2;
+  EXPECT_GE(start, kBase);
+  uint8_t bytes[4];
+  cantFail(core->ReadGlobal(start, bytes));
+  EXPECT_THAT(bytes, ElementsAre(1, 2, 3, 4));
 }
 
 TEST(CaptureRequest, TellsANumberFromAScope) {
