@@ -245,6 +245,22 @@ private:
   CodeGenerator *m_generator = nullptr;
 };
 
+/// Refuses an included file that is too large, or that may never end.
+class LimitedFiles : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &path) override {
+    llvm::ErrorOr<llvm::vfs::Status> found = status(path);
+    if (found && found->getSize() > kMaxSourceSize)
+      return std::make_error_code(std::errc::file_too_large);
+    if (found && found->isOther())
+      return std::make_error_code(std::errc::not_supported);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+};
+
 std::vector<const char *> ViewAll(ArrayRef<std::string> strings) {
   std::vector<const char *> views;
   for (const std::string &string : strings)
@@ -312,7 +328,7 @@ std::unique_ptr<Unit> Translate(const Options &options, StringRef source,
 
   DiagnosticOptions driver_options;
   auto invocation =
-      CreateInvocation(GetClangCommand(options, source, *unit), side,
+      CreateInvocation(GetClangCommand(options, source, side), side,
                        CompilerInstance::createDiagnostics(
                            *llvm::vfs::getRealFileSystem(), driver_options,
                            new TextDiagnosticPrinter(log, driver_options)));
@@ -320,7 +336,8 @@ std::unique_ptr<Unit> Translate(const Options &options, StringRef source,
     return unit;
 
   CompilerInstance clang(invocation);
-  clang.createVirtualFileSystem();
+  clang.createVirtualFileSystem(
+      llvm::makeIntrusiveRefCnt<LimitedFiles>(llvm::vfs::getRealFileSystem()));
   clang.createDiagnostics(
       new TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
   // Its "2 errors generated when compiling for ..." speaks of CUDA.

@@ -3,7 +3,7 @@
 // Clang's headers, which take long to compile.
 #pragma once
 
-#include "simulator/compiler/Options.h"
+#include "simulator/compiler/Invocation.h"
 
 #include <memory>
 #include <set>
@@ -15,8 +15,6 @@ class Module;
 } // namespace llvm
 
 namespace ascend::cc {
-
-enum class Side { Host, Cube, Vector };
 
 /// How many cores of each type run one block of a kernel.
 struct Cores {

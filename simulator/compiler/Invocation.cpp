@@ -21,7 +21,7 @@ uint64_t PackPositionMemories(const Chip &chip) {
   return table;
 }
 
-std::vector<std::string> GetMacros(const Options &options, const Unit &unit) {
+std::vector<std::string> GetMacros(const Options &options, Side side) {
   const Architecture &architecture = *options.architecture;
   std::vector<std::string> macros{"__CCE__", "__ASC__"};
   auto define = [&](StringRef name, uint64_t value) {
@@ -40,16 +40,17 @@ std::vector<std::string> GetMacros(const Options &options, const Unit &unit) {
       "__MSDEBUG_PLATFORM__=\"{0}\",{1},{2},{3},{4},{5},{6},{7},{8},{9}",
       options.soc, architecture.npu_arch, chip.aic_count, chip.aiv_count,
       options.GetUbSize(), cube.l1, cube.l0a, cube.l0b, cube.l0c, cube.fb));
-  if (unit.tiling_key)
-    macros.push_back(llvm::formatv("TILING_KEY_VAR={0}UL", *unit.tiling_key));
-  if (unit.side == Side::Host) {
+  if (options.tiling_key)
+    macros.push_back(
+        llvm::formatv("TILING_KEY_VAR={0}UL", *options.tiling_key));
+  if (side == Side::Host) {
     macros.emplace_back("__NPU_HOST__");
     return macros;
   }
   macros.emplace_back("__NPU_DEVICE__");
   define("__NPU_ARCH__", architecture.npu_arch);
   define("__CCE_AICORE__", architecture.cce_aicore);
-  bool is_cube = unit.side == Side::Cube;
+  bool is_cube = side == Side::Cube;
   macros.emplace_back(is_cube ? architecture.cube_macro
                               : architecture.vector_macro);
   if (!architecture.IsUnified()) {
@@ -62,7 +63,7 @@ std::vector<std::string> GetMacros(const Options &options, const Unit &unit) {
 } // namespace
 
 std::vector<std::string> GetClangCommand(const Options &options,
-                                         StringRef source, const Unit &unit) {
+                                         StringRef source, Side side) {
   std::string headers = GetInstalledPath("share/msdebug/include");
   std::vector<std::string> command{
       GetLlvmProgram("clang++"), "-std=gnu++17", "-fPIC", "-fstandalone-debug",
@@ -78,10 +79,10 @@ std::vector<std::string> GetClangCommand(const Options &options,
       "-Wno-missing-template-arg-list-after-template-kw",
       "-Wno-vla-cxx-extension", "-Wno-error=c++11-narrowing", "-isystem",
       headers, "-include", headers + "/ascendc/language.h"};
-  for (const std::string &macro : GetMacros(options, unit))
+  for (const std::string &macro : GetMacros(options, side))
     command.push_back("-D" + macro);
   llvm::append_range(command, options.clang_flags);
-  if (unit.side == Side::Host || options.product == Options::Product::Kernel)
+  if (side == Side::Host || options.product == Options::Product::Kernel)
     llvm::append_range(command, options.host_flags);
   command.insert(command.end(), {"-x", "c++", source.str()});
   return command;

@@ -161,12 +161,19 @@ private:
   }
 
   Error TakeFile(StringRef path) {
-    if (std::error_code code =
-            llvm::sys::fs::access(path, llvm::sys::fs::AccessMode::Exist))
+    llvm::sys::fs::file_status status;
+    if (std::error_code code = llvm::sys::fs::status(path, status))
       return Fail("cannot read '{0}': {1}", Printable(path), code.message());
     bool is_built = path.ends_with(".o") || path.ends_with(".a") ||
                     path.ends_with(".so") ||
                     llvm::sys::path::filename(path).contains(".so.");
+    // A source is read once for each kind of core.
+    if (!llvm::sys::fs::is_regular_file(status))
+      return Fail("'{0}' is not a regular file; save the source to one",
+                  Printable(path));
+    if (!is_built && status.getSize() > kMaxSourceSize)
+      return Fail("'{0}' is over the 16 MiB that a source may have; split it",
+                  Printable(path));
     (is_built ? m_options.link_flags : m_options.sources).emplace_back(path);
     m_has_built_inputs |= is_built;
     return Error::success();

@@ -8,6 +8,9 @@
 
 namespace ascend::cc {
 
+/// Of each source file, and of each file that one includes.
+constexpr uint64_t kMaxSourceSize = 16 << 20;
+
 /// What the compiler must know of a chip, beyond its tables.
 struct Architecture {
   llvm::StringRef family;

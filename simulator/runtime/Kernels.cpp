@@ -3,17 +3,24 @@
 #include "runtime/rt.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
 namespace ascend::simulator {
 namespace {
 
+constexpr uint64_t kMaxImageSize = uint64_t{1} << 30;
+
 struct UnloadedBinary {
   std::string_view elf;
 };
 
 auto &g_stubs = *new std::map<const void *, Function *>;
+
+aclError RefuseLargeBinary() {
+  return Refuse(ACL_ERROR_INVALID_PARAM, "a binary is limited to 1 GiB");
+}
 
 aclError Load(Binary &binary, const Device *device, Reply &load) {
   if (!device)
@@ -111,6 +118,8 @@ aclError aclrtBinaryLoadFromDataImpl(const void *data, size_t size,
   Lock lock;
   if (!data || !handle)
     return RefuseNull();
+  if (size > kMaxImageSize)
+    return RefuseLargeBinary();
   Binary binary{{static_cast<const char *>(data), size}};
   Reply load;
   if (Device *device = GetCurrentDevice())
@@ -124,8 +133,12 @@ aclError aclrtBinaryLoadFromFileImpl(const char *path, aclrtBinaryLoadOptions *,
                                      aclrtBinHandle *handle) {
   if (!path)
     return RefuseNull();
+  // Only a regular file has a size. Another might never end.
+  std::error_code error;
+  if (std::filesystem::file_size(path, error) > kMaxImageSize && !error)
+    return RefuseLargeBinary();
   std::ostringstream elf;
-  if (!(elf << std::ifstream(path, std::ios::binary).rdbuf()))
+  if (error || !(elf << std::ifstream(path, std::ios::binary).rdbuf()))
     return Refuse(ACL_ERROR_INVALID_PARAM,
                   std::string(path) + " is missing, empty or unreadable");
   return aclrtBinaryLoadFromDataImpl(elf.view().data(), elf.view().size(),

@@ -115,6 +115,8 @@ void Mistakes() {
   Show(aclrtMemcpy(values, sizeof values, counter, sizeof values,
                    ACL_MEMCPY_DEVICE_TO_HOST)); // Too long.
   Show(aclrtMalloc(&huge, size_t{1} << 50, ACL_MEM_MALLOC_HUGE_FIRST));
+  Show(aclrtBinaryLoadFromData(values, size_t{2} << 30, nullptr, &huge));
+  Show(aclrtBinaryLoadFromFile("/dev/zero", nullptr, &huge));
   Show(aclrtSetDevice(16));
   Show(aclrtSynchronizeStream(values));
   MUST(aclrtFree(counter)); // Freed.
