@@ -1,4 +1,4 @@
-"""msdebug-explain: a 1 GiB plog against grep, and a pasted log against its 10 ms budget."""
+"""msdebug-explain: a 1 GiB plog and a log of faults against grep, and a paste against 10 ms."""
 
 import random
 import tempfile
@@ -33,15 +33,38 @@ def write_plog(path: Path) -> None:
         plog.write(PASTE.read_bytes())
 
 
+def write_faults(path: Path) -> None:
+    """Nothing but failures, all different: nearly as many as are read, from eight processes."""
+    chance = random.Random(1)
+    fault = PASTE.read_text()
+    with path.open("w") as plog:
+        for n in range(4000):
+            text = fault
+            for old, new in {"(4100,": f"({4100 + n % 8},",
+                             "05:07:08": f"{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}",
+                             "number is 7": f"number is {n}",
+                             "task_id=33": f"task_id={n}",
+                             "0x12c0004": f"0x12c{chance.getrandbits(16):04x}",
+                             "0123456789abcdef": f"{chance.getrandbits(64):016x}"}.items():
+                text = text.replace(old, new)
+            plog.write(text)
+
+
 def main() -> None:
     explain = BIN / "msdebug-explain"
     with tempfile.TemporaryDirectory() as folder:
         plog = Path(folder, "plog.log")
         write_plog(plog)
         ours, grep = measure([explain, plog], ["grep", "-cF", "error info", plog], runs=5)
+        write_faults(plog)
+        # With no one to read its output, grep would stop at the first match.
+        faults, grep_faults = measure(
+            [explain, plog], ["sh", "-c", 'exec grep -cF "error info" "$0" > "$0.count"', plog])
     [paste] = measure([explain, PASTE], runs=31)
     report("1 GiB plog", ours.seconds, "grep -cF", grep.seconds, "s", 1.5)
     report("1 GiB plog, peak memory", ours.peak_mib, "budget", 64, "MiB", 1)
+    report("12 MiB plog of 4,000 different failures", faults.seconds * 1000, "grep -cF",
+           grep_faults.seconds * 1000, "ms", 1.5)
     report("pasted log", paste.seconds * 1000, "budget", 10, "ms", 1)
 
 

@@ -60,6 +60,23 @@ DWARFDie DebugInfo::FindFunction(uint64_t address) const {
   return after->second.die;
 }
 
+static DWARFDie FindInnerScope(DWARFDie scope, uint64_t address) {
+  for (DWARFDie child : scope.children())
+    if ((child.getTag() == DW_TAG_inlined_subroutine ||
+         child.getTag() == DW_TAG_lexical_block) &&
+        child.addressRangeContainsAddress(address))
+      return child;
+  return {};
+}
+
+std::vector<DWARFDie> DebugInfo::FindScopes(uint64_t address) const {
+  std::vector<DWARFDie> scopes;
+  for (DWARFDie scope = FindFunction(address); scope;
+       scope = FindInnerScope(scope, address))
+    scopes.push_back(scope);
+  return scopes;
+}
+
 Position DebugInfo::GetPosition(uint64_t address) const {
   // The vendor's attribute has a bit for an entry and one for a callee.
   constexpr auto kFunctionClass = Attribute(0x8d);

@@ -25,6 +25,8 @@ public:
 
   /// The real function, and not one that is inlined in it.
   llvm::DWARFDie FindFunction(uint64_t address) const;
+  /// That function, then each block and inlined call within it at the address.
+  std::vector<llvm::DWARFDie> FindScopes(uint64_t address) const;
   Position GetPosition(uint64_t address) const;
   const LineTable &GetLines(llvm::DWARFUnit &unit);
 

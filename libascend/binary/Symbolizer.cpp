@@ -35,8 +35,8 @@ public:
       : m_image(std::move(image)), m_info(elf, m_image.GetFunctions()) {}
 
   std::vector<SourceFrame> Symbolize(uint64_t address) {
-    DWARFDie scope = m_info.FindFunction(address);
-    if (!scope) {
+    std::vector<DWARFDie> scopes = m_info.FindScopes(address);
+    if (scopes.empty()) {
       const DeviceFunction *function = m_image.FindFunctionAt(address);
       if (!function)
         return {};
@@ -44,8 +44,8 @@ public:
       return {{{}, name, name}};
     }
     // Going down, each call site is the place in the frame before it.
-    std::vector<SourceFrame> frames{Describe(scope)};
-    while ((scope = FindInnerScope(scope, address)))
+    std::vector<SourceFrame> frames{Describe(scopes.front())};
+    for (DWARFDie scope : llvm::drop_begin(scopes))
       if (scope.getTag() == DW_TAG_inlined_subroutine) {
         uint32_t file, line, column, discriminator;
         scope.getCallerFrame(file, line, column, discriminator);
@@ -80,15 +80,6 @@ public:
   }
 
 private:
-  static DWARFDie FindInnerScope(DWARFDie scope, uint64_t address) {
-    for (DWARFDie child : scope.children())
-      if ((child.getTag() == DW_TAG_inlined_subroutine ||
-           child.getTag() == DW_TAG_lexical_block) &&
-          child.addressRangeContainsAddress(address))
-        return child;
-    return {};
-  }
-
   static SourceFrame Describe(DWARFDie die) {
     SourceFrame frame;
     frame.function = llvm::StringRef(die.getShortName());

@@ -11,24 +11,24 @@ namespace {
 using llvm::formatv;
 using llvm::StringRef;
 
-struct Advice {
+struct Rule {
   Blame blame;
   StringRef reason, step;
 };
 
-constexpr Advice kBadInput = {
+constexpr Rule kBadInput = {
     Blame::Input, "a bad pointer, index or shape leads a sound kernel astray",
     "Check the operator's inputs: indices in range, shapes and dtypes right, "
     "tensors alive and on this device."};
-constexpr Advice kBadBinary = {
+constexpr Rule kBadBinary = {
     Blame::Binary, "the core could not run what it fetched",
     "Check that the kernel was built for this chip and CANN release, is still "
     "loaded, and is not overwritten."};
-constexpr Advice kBadHardware = {
+constexpr Rule kBadHardware = {
     Blame::Hardware, "the device reports damage",
     "Run `npu-smi info -t health -i DEVICE -c 0`, and try another device."};
 
-Advice AdviseOn(ErrorClass error_class) {
+Rule AdviseOn(ErrorClass error_class) {
   using enum ErrorClass;
   switch (error_class) {
   case Alignment:
@@ -80,23 +80,17 @@ Advice AdviseOn(ErrorClass error_class) {
   return {};
 }
 
-const Wait *FindFirstWait(const Verdict &verdict) {
-  if (verdict.groups.empty() || !verdict.groups[0].GetFirst().wait)
-    return nullptr;
-  return &*verdict.groups[0].GetFirst().wait;
-}
-
-Advice AdviseOnHang(const Verdict &verdict) {
-  Advice advice = AdviseOn(ErrorClass::Timeout);
-  const Wait *wait = FindFirstWait(verdict);
+Rule AdviseOnHang(const CoreFault *core) {
+  Rule rule = AdviseOn(ErrorClass::Timeout);
+  const Wait *wait = core && core->wait ? &*core->wait : nullptr;
   if (wait && wait->kind == Wait::Kind::Queue)
-    advice.step = "On every path, pair each AllocTensor with a FreeTensor, and "
-                  "each DeQue with an earlier EnQue.";
+    rule.step = "On every path, pair each AllocTensor with a FreeTensor, and "
+                "each DeQue with an earlier EnQue.";
   if (wait && wait->kind == Wait::Kind::Loop)
     return {Blame::Kernel,
             "it was still running, unless its input is just large",
             "Check the loop's bounds against the tiling data."};
-  return advice;
+  return rule;
 }
 
 /// CANN's own operators are tested well, so their callers are suspected first.
@@ -114,27 +108,23 @@ bool FailedAtOnce(const CoreFault &core) {
          *core.GetPc() - *core.entry_pc < kPrologueSize;
 }
 
-Advice Choose(const Failure &failure, const Verdict &verdict) {
+Rule Choose(const Failure &failure, FailureKind kind, const CoreFault *core) {
   const AclCode *code = failure.FindCode();
-  if (verdict.kind == FailureKind::Hardware ||
-      (code && code->kind == "hardware"))
+  if (kind == FailureKind::Hardware || (code && code->kind == "hardware"))
     return kBadHardware;
-  if (verdict.kind == FailureKind::Timeout)
-    return AdviseOnHang(verdict);
-  if (verdict.kind == FailureKind::Trap) {
-    Advice advice = AdviseOn(ErrorClass::Trap);
+  if (kind == FailureKind::Timeout)
+    return AdviseOnHang(core);
+  if (kind == FailureKind::Trap) {
+    Rule rule = AdviseOn(ErrorClass::Trap);
     if (!failure.assertion.empty())
-      advice.step = "Check the values that the assertion tests.";
-    return advice;
+      rule.step = "Check the values that the assertion tests.";
+    return rule;
   }
-  if (verdict.groups.empty())
-    return {};
-  const CoreFault &core = verdict.groups.front().GetFirst();
-  const ErrorBit *bit = core.GetMainBit();
+  const ErrorBit *bit = core ? core->GetMainBit() : nullptr;
   if (!bit)
     return {};
   if (bit->error_class == ErrorClass::Instruction &&
-      (bit->mnemonic.contains("ifu_bus") || FailedAtOnce(core)))
+      (bit->mnemonic.contains("ifu_bus") || FailedAtOnce(*core)))
     return kBadBinary;
   if (bit->error_class == ErrorClass::GmAddress &&
       (IsLibraryKernel(failure) || !FindSuspectArguments(failure).empty()))
@@ -148,19 +138,19 @@ Advice Choose(const Failure &failure, const Verdict &verdict) {
 }
 
 /// How to learn more than this report could.
-void AskForMore(const Failure &failure, Verdict &verdict) {
-  std::vector<std::string> &steps = verdict.next_steps;
+void AskForMore(const Failure &failure, FailureKind kind, const CoreFault *core,
+                std::vector<std::string> &steps) {
   const Origin &origin = failure.origin;
   bool is_from_log = failure.source == Failure::Source::Log;
-  if (is_from_log && (verdict.kind == FailureKind::Unknown ||
-                      failure.cores.empty() || failure.kernel.empty()))
+  if (is_from_log && (kind == FailureKind::Unknown || failure.cores.empty() ||
+                      failure.kernel.empty()))
     steps.push_back(formatv(
         "For the {0}, explain the whole of ~/ascend/log/debug/plog/plog-{1}_*"
         ".log (ASCEND_PROCESS_LOG_PATH moves it).",
         failure.cores.empty() || !failure.kernel.empty() ? "cores' records"
                                                          : "kernel's name",
         origin.pid && !origin.relayed ? std::to_string(*origin.pid) : "PID"));
-  if (verdict.kind == FailureKind::Hardware)
+  if (kind == FailureKind::Hardware)
     return;
   if (!failure.binary && !failure.cores.empty())
     steps.push_back(formatv("For the source line, add --binary {0}.",
@@ -174,7 +164,7 @@ void AskForMore(const Failure &failure, Verdict &verdict) {
                     QuoteForShell(origin.file));
   if (!is_from_log)
     return;
-  if (verdict.kind == FailureKind::Timeout && !FindFirstWait(verdict))
+  if (kind == FailureKind::Timeout && !(core && core->wait))
     steps.push_back("To see what each core waits for, run it under `msdebug "
                     "--kernel-timeout 10`, then `ascend explain`.");
   steps.push_back(
@@ -184,13 +174,13 @@ void AskForMore(const Failure &failure, Verdict &verdict) {
 
 } // namespace
 
-void Advise(const Failure &failure, Verdict &verdict) {
-  Advice advice = Choose(failure, verdict);
-  verdict.blame = advice.blame;
-  verdict.blame_reason = advice.reason;
-  if (!advice.step.empty())
-    verdict.next_steps.push_back(advice.step.str());
-  AskForMore(failure, verdict);
+Advice Advise(const Failure &failure, FailureKind kind, const CoreFault *core) {
+  Rule rule = Choose(failure, kind, core);
+  Advice advice{rule.blame, rule.reason};
+  if (!rule.step.empty())
+    advice.next_steps.push_back(rule.step.str());
+  AskForMore(failure, kind, core, advice.next_steps);
+  return advice;
 }
 
 } // namespace ascend

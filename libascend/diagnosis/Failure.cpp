@@ -5,6 +5,7 @@
 #include "libascend/chip/PcCorrection.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -26,6 +27,11 @@ bool IsSameCore(const CoreFault &a, const CoreFault &b) {
          !ascend::Conflict(a.device, b.device);
 }
 
+llvm::StringRef GetSecond(const Failure &failure) {
+  return llvm::StringRef(failure.origin.time)
+      .take_front(sizeof("2025-04-02-07:19:26") - 1);
+}
+
 /// Whether `part` tells of the same failure as `whole`: a second copy of it, a
 /// core file, or lines that were printed apart from the rest.
 bool IsPartOf(const Failure &part, const Failure &whole) {
@@ -38,11 +44,9 @@ bool IsPartOf(const Failure &part, const Failure &whole) {
            !ascend::Conflict(part.task, whole.task);
 
   // Hosts that run one program can agree in all else, even in their pids.
-  constexpr size_t kUpToSeconds = sizeof("2025-04-02-07:19:26") - 1;
   const Origin &a = part.origin, &b = whole.origin;
   if ((a.from_plog && b.from_plog && a.time != b.time) ||
-      Conflict(llvm::StringRef(a.time).take_front(kUpToSeconds),
-               llvm::StringRef(b.time).take_front(kUpToSeconds)))
+      Conflict(GetSecond(part), GetSecond(whole)))
     return false;
   // One failure takes a serial number for each kind of core, one after another.
   constexpr uint64_t kMostSerials = 8;
@@ -56,6 +60,41 @@ bool IsPartOf(const Failure &part, const Failure &whole) {
       return IsSameCore(core, other);
     });
   });
+}
+
+/// Fills each whole from its parts, which must come after it, and drops those.
+void JoinParts(std::vector<Failure> &failures) {
+  // Records are compared only with those of the same second, or of none.
+  llvm::StringMap<std::vector<Failure *>> by_second;
+  Failure *const begin = failures.data(), *end = begin;
+  for (Failure &part : failures) {
+    // Of several that fit, the one from the same process, then the same file,
+    // then the first.
+    auto nearness = [&](const Failure &other) {
+      return std::tuple(part.origin.pid && part.origin.pid == other.origin.pid,
+                        part.origin.file == other.origin.file, end - &other);
+    };
+    Failure *whole = nullptr;
+    auto consider = [&](Failure &other) {
+      if (IsPartOf(part, other) &&
+          (!whole || nearness(other) > nearness(*whole)))
+        whole = &other;
+    };
+    if (part.cores.empty() || part.origin.time.empty())
+      std::for_each(begin, end, consider);
+    else
+      for (llvm::StringRef second : {GetSecond(part), llvm::StringRef()})
+        llvm::for_each(llvm::make_pointee_range(by_second[second]), consider);
+    if (whole) {
+      whole->FillFrom(part);
+      continue;
+    }
+    by_second[GetSecond(part)].push_back(end);
+    if (end != &part)
+      *end = std::move(part);
+    ++end;
+  }
+  failures.resize(end - begin);
 }
 
 /// The more a failure shows, the lower this is.
@@ -235,11 +274,13 @@ bool Evidence::Has(Notice::Kind kind) const {
 }
 
 void Evidence::Add(Evidence other) {
-  for (Failure &failure : other.failures) {
-    if (failures.size() < kMaxFailures)
-      failures.push_back(std::move(failure));
-    else
-      truncated = true;
+  if (failures.empty())
+    failures = std::move(other.failures);
+  else
+    llvm::move(other.failures, std::back_inserter(failures));
+  if (failures.size() > kMaxFailures) {
+    failures.resize(kMaxFailures);
+    truncated = true;
   }
   for (Notice &notice : other.notices)
     Add(std::move(notice));
@@ -251,30 +292,14 @@ void Evidence::Add(Evidence other) {
 
 void Evidence::Settle() {
   SortBy(failures, RankByDetail);
-  std::vector<Failure> wholes;
-  for (Failure &part : failures) {
-    // Of several that fit, the one from the same process, then the same file.
-    Failure *whole = nullptr;
-    auto nearness = [&](const Failure &other) {
-      return std::pair(part.origin.pid && part.origin.pid == other.origin.pid,
-                       part.origin.file == other.origin.file);
-    };
-    for (Failure &other : wholes)
-      if ((!whole || nearness(other) > nearness(*whole)) &&
-          IsPartOf(part, other))
-        whole = &other;
-    if (whole)
-      whole->FillFrom(part);
-    else
-      wholes.push_back(std::move(part));
-  }
-  failures.clear();
-  for (Failure &failure : wholes) {
+  JoinParts(failures);
+  std::erase_if(failures, [&](const Failure &failure) {
     if (failure.IsSpecific() || IsKernels(failure, *this))
-      failures.push_back(std::move(failure));
-    else if (failure.error_code || failure.FindCode())
+      return false;
+    if (failure.error_code || failure.FindCode())
       Add(NoticeCode(failure));
-  }
+    return true;
+  });
 
   // One failure makes its peers fail, so time decides, where all have one.
   bool by_time = llvm::all_of(failures, [](const Failure &failure) {

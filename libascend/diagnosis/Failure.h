@@ -213,6 +213,8 @@ constexpr size_t kMaxFailures = 4096;
 /// Items with equal keys keep their order.
 template <typename T, typename Key>
 void SortBy(std::vector<T> &items, Key key) {
+  if (std::ranges::is_sorted(items, {}, key))
+    return;
   std::multimap<std::decay_t<std::invoke_result_t<Key, T &>>, T> sorted;
   for (T &item : items) {
     auto value = std::invoke(key, item);

@@ -1,10 +1,7 @@
 #include "libascend/diagnosis/QueueState.h"
 
+#include "libascend/binary/DebugInfo.h"
 #include "libascend/unwind/Location.h"
-
-#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Object/ObjectFile.h"
 
 namespace ascend {
 namespace {
@@ -103,29 +100,20 @@ Expected<QueueState> ReadCounters(DWARFDie type, uint64_t queue,
 Expected<QueueState> ReadQueueState(Device &device, Viewpoint view,
                                     const DeviceImage &image,
                                     uint64_t address) {
-  Expected<llvm::ArrayRef<uint8_t>> elf = image.GetLinkedElf();
+  Expected<ElfFile> elf = image.ParseLinkedElf();
   if (!elf)
     return elf.takeError();
-  auto object = llvm::object::ObjectFile::createELFObjectFile(
-      {llvm::toStringRef(*elf), image.GetName()});
-  if (!object)
-    return object.takeError();
-  auto dwarf = llvm::DWARFContext::create(
-      **object, llvm::DWARFContext::ProcessDebugRelocations::Ignore, nullptr,
-      "", llvm::consumeError, llvm::consumeError);
-  llvm::SmallVector<DWARFDie> chain;
-  if (llvm::DWARFCompileUnit *unit =
-          dwarf->getCompileUnitForCodeAddress(address))
-    unit->getInlinedChainForAddress(address, chain);
+  DebugInfo info(*elf, image.GetFunctions());
+  std::vector<DWARFDie> scopes = info.FindScopes(address);
 
   Frame frame = Frame::Innermost(device, view, address);
-  for (DWARFDie function : chain) {
-    for (DWARFDie variable : function.children()) {
+  for (DWARFDie scope : llvm::reverse(scopes)) {
+    for (DWARFDie variable : scope.children()) {
       DWARFDie type = FindClass(variable);
       if (variable.getShortName() != StringRef("this") ||
           !FindMember(type, "bufUsedCount"))
         continue;
-      Expected<uint64_t> queue = ReadPointer(variable, chain.back(), frame);
+      Expected<uint64_t> queue = ReadPointer(variable, scopes.front(), frame);
       return queue ? ReadCounters(type, *queue, frame) : queue.takeError();
     }
   }

@@ -152,10 +152,10 @@ Value ConvertFailure(const Failure &failure) {
       {"dumped_tensors", TextToJson(failure.dumped_tensors)},
       {"binary", failure.binary ? ConvertBinary(*failure.binary) : nullptr},
       {"groups", MapToJson(verdict.groups, ConvertGroup)},
-      {"blame", GetName(verdict.blame)},
-      {"blame_reason", TextToJson(verdict.blame_reason)},
+      {"blame", GetName(verdict.advice.blame)},
+      {"blame_reason", TextToJson(verdict.advice.blame_reason)},
       {"warnings", TextsToJson(verdict.warnings)},
-      {"next_steps", TextsToJson(verdict.next_steps)}};
+      {"next_steps", TextsToJson(verdict.advice.next_steps)}};
 }
 
 Value ConvertNotice(const Notice &notice) {

@@ -316,11 +316,11 @@ void Printer::PrintFailure(const Failure &failure) {
   PrintRow("Assertion", failure.assertion_place);
   PrintGroups(failure, verdict);
   PrintRow("Warning", verdict.warnings);
-  if (verdict.blame != Blame::Unknown)
-    PrintRow("Likely", formatv("the {0}: {1}", GetName(verdict.blame),
-                               verdict.blame_reason)
+  if (verdict.advice.blame != Blame::Unknown)
+    PrintRow("Likely", formatv("the {0}: {1}", GetName(verdict.advice.blame),
+                               verdict.advice.blame_reason)
                            .str());
-  PrintRow("Next", verdict.next_steps);
+  PrintRow("Next", verdict.advice.next_steps);
 }
 
 void Printer::PrintNotice(const Notice &notice) {
@@ -337,6 +337,8 @@ void Printer::PrintEvidence(const Evidence &evidence) {
   for (const Failure &failure : evidence.failures) {
     if (all || !m_has_printed)
       PrintFailure(failure);
+    else if (failures.size() >= kMostOthers)
+      failures.emplace_back(); // It is only counted.
     else
       failures.push_back(formatv("{0}: {1} ({2})", DescribeKernel(failure)[0],
                                  Judge(failure).cause, DescribeWhere(failure)));

@@ -1,6 +1,5 @@
 #include "libascend/diagnosis/Verdict.h"
 
-#include "libascend/diagnosis/Advice.h"
 #include "libascend/diagnosis/SuspectArguments.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -51,13 +50,12 @@ std::vector<CoreGroup> GroupCores(const Failure &failure, FailureKind kind) {
   return groups;
 }
 
-std::string NameCause(const Failure &failure, const Verdict &verdict) {
-  const CoreFault *core =
-      verdict.groups.empty() ? nullptr : &verdict.groups.front().GetFirst();
+std::string NameCause(const Failure &failure, FailureKind kind,
+                      const CoreFault *core) {
   const AclCode *code = failure.FindCode();
   if (!failure.ras_event.empty())
     return "the device reported a hardware event";
-  if (verdict.kind == FailureKind::Trap && !failure.assertion.empty())
+  if (kind == FailureKind::Trap && !failure.assertion.empty())
     return "an assertion failed: " + failure.assertion;
   if (const ErrorBit *bit = core ? core->GetMainBit() : nullptr)
     return bit->meaning.str();
@@ -65,11 +63,11 @@ std::string NameCause(const Failure &failure, const Verdict &verdict) {
     return formatv("error code {0}, which is not known", core->error_codes[0]);
   if (core && core->wait)
     return core->wait->never_came;
-  if (verdict.kind == FailureKind::Trap && !(code && code->kind == "trap"))
+  if (kind == FailureKind::Trap && !(code && code->kind == "trap"))
     return "the kernel stopped itself, normally at a failed assert";
   if (code && !(core && code->kind == "fault"))
     return code->meaning.str();
-  if (verdict.kind == FailureKind::Timeout)
+  if (kind == FailureKind::Timeout)
     return "the kernel did not finish";
   if (core && core->has_all_codes)
     return "no core shown has an error bit: a timeout, a trap, or the fault of "
@@ -137,8 +135,10 @@ FailureKind Classify(const Failure &failure) {
 Verdict Judge(const Failure &failure) {
   Verdict verdict{.kind = Classify(failure), .warnings = Warn(failure)};
   verdict.groups = GroupCores(failure, verdict.kind);
-  verdict.cause = NameCause(failure, verdict);
-  Advise(failure, verdict);
+  const CoreFault *first =
+      verdict.groups.empty() ? nullptr : &verdict.groups.front().GetFirst();
+  verdict.cause = NameCause(failure, verdict.kind, first);
+  verdict.advice = Advise(failure, verdict.kind, first);
   return verdict;
 }
 

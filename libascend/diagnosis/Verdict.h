@@ -1,12 +1,9 @@
 // What a failure means: its kind, whose fault it likely is, and what to do.
 #pragma once
 
-#include "libascend/diagnosis/Failure.h"
+#include "libascend/diagnosis/Advice.h"
 
 namespace ascend {
-
-enum class FailureKind : uint8_t { Fault, Trap, Timeout, Hardware, Unknown };
-enum class Blame : uint8_t { Unknown, Input, Kernel, Binary, Hardware };
 
 llvm::StringRef GetName(FailureKind kind);
 llvm::StringRef GetName(Blame blame);
@@ -27,9 +24,8 @@ struct Verdict {
   std::string cause;
   /// The guilty ones first.
   std::vector<CoreGroup> groups;
-  Blame blame = Blame::Unknown;
-  std::string blame_reason;
-  std::vector<std::string> warnings, next_steps;
+  std::vector<std::string> warnings;
+  Advice advice;
 };
 
 FailureKind Classify(const Failure &failure);

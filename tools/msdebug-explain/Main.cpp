@@ -116,5 +116,7 @@ int main(int argc, char **argv) {
   if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
     return kError;
   Expected<Evidence> evidence = HasRawValues() ? ReadRawValues() : ReadInput();
-  return evidence ? Print(*evidence) : Complain(toString(evidence.takeError()));
+  // Returning would first free each of perhaps thousands of failures.
+  std::exit(evidence ? Print(*evidence)
+                     : Complain(toString(evidence.takeError())));
 }

@@ -7,6 +7,9 @@ namespace {
 
 /// More than any chip has.
 constexpr size_t kMaxCores = 256;
+/// A message is about one of its process's latest failures, unless it repeats a
+/// record. Evidence::Settle joins whatever comes later still.
+constexpr size_t kMaxRecent = 64;
 
 auto IsCore(const CoreFault &wanted) {
   return [&](const CoreFault &core) {
@@ -69,6 +72,8 @@ void Collector::MakeCurrent(Draft &failure) {
   if (process.current != &failure &&
       !llvm::is_contained(process.failures, &failure))
     process.failures.push_back(&failure);
+  if (process.failures.size() > kMaxRecent)
+    process.failures.erase(process.failures.begin());
   process.current = &failure;
   FillIn(failure.origin, process.origin);
   if (std::optional<Failure> lead_in = std::exchange(m_channel->lead_in, {})) {
@@ -207,6 +212,7 @@ void Collector::EndRecords() {
 
 std::vector<Failure> Collector::Finish() {
   std::vector<Failure> failures;
+  failures.reserve(m_failures.size());
   for (Draft &failure : m_failures) {
     if (!llvm::all_of(failure.cores, std::mem_fn(&CoreFault::is_orphan)))
       llvm::erase_if(failure.cores, std::mem_fn(&CoreFault::is_orphan));

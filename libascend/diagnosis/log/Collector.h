@@ -53,6 +53,7 @@ private:
   };
   struct Process {
     Origin origin;
+    /// The latest ones.
     std::vector<Draft *> failures;
     Draft *current = nullptr;
     /// By thread, the record that the next "extend info" completes.

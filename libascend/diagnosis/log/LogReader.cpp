@@ -3,9 +3,10 @@
 #include "libascend/diagnosis/log/KeywordSearch.h"
 #include "libascend/diagnosis/log/LogParser.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/xxhash.h"
 
-#include <unordered_set>
+#include <cstring>
 
 namespace ascend {
 namespace {
@@ -57,21 +58,27 @@ private:
 
   bool IsNewLine(StringRef block, size_t position) {
     StringRef before = block.take_front(position).take_back(kMargin / 8);
-    before = before.substr(before.rfind('\n') + 1);
+    // StringRef's backward search takes a byte at a time.
+    if (auto *end = static_cast<const char *>(
+            memrchr(before.data(), '\n', before.size())))
+      before = before.drop_front(end + 1 - before.data());
     StringRef after = block.substr(position, kMargin / 2).split('\n').first;
     if (m_lines.size() == kMostLines)
       m_lines.clear();
     StringRef line(before.data(), before.size() + after.size());
-    return m_lines.insert(llvm::xxh3_64bits(line) + before.size()).second;
+    // The set keeps the two greatest keys for itself.
+    return m_lines.insert((llvm::xxh3_64bits(line) + before.size()) / 2).second;
   }
 
   const std::vector<Sign> m_signs = GetSigns();
   std::vector<size_t> m_counts = std::vector<size_t>(m_signs.size());
-  std::unordered_set<uint64_t> m_lines;
+  llvm::DenseSet<uint64_t> m_lines;
 };
 
 void ParseAroundTrouble(StringRef block, MessageReader &reader,
                         SignFinder &signs) {
+  if (reader.IsFull())
+    return;
   std::vector<KeywordSearch::Match> matches = signs.Find(block);
   for (auto match = matches.begin(); match != matches.end();) {
     size_t first = match->position, last = first;

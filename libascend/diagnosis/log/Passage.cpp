@@ -1,5 +1,6 @@
 #include "libascend/diagnosis/log/Passage.h"
 
+#include "libascend/diagnosis/log/Find.h"
 #include "libascend/diagnosis/log/Prefix.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,18 @@ bool IsSameSpeaker(const std::optional<Origin> &a,
   return a->host == b->host && a->rank == b->rank && a->pid == b->pid;
 }
 
+/// Gives the packed size. Each output has room for the whole line.
+size_t PackLine(StringRef line, uint32_t place, char *packed,
+                uint32_t *places) {
+  size_t size = 0;
+  for (char c : line) {
+    packed[size] = llvm::toLower(c);
+    places[size] = place++;
+    size += c != ' ';
+  }
+  return size;
+}
+
 std::string Unwrap(StringRef text) {
   std::string line;
   for (char c : text.take_front(kLongestLine).split('\n').first)
@@ -88,6 +101,7 @@ Passage::Passage(StringRef raw) {
   std::string text = Unescape(raw);
   std::vector<LogLine> lines = SplitLines(text);
   std::optional<Wrapping> wrapping = GuessWrapping(lines);
+  m_text.reserve(text.size() + 1);
   m_packed.resize(text.size());
   m_places.resize(text.size() + 1);
   size_t size = 0;
@@ -99,11 +113,7 @@ Passage::Passage(StringRef raw) {
       m_turns.push_back({size, line.speaker});
 
     StringRef body = line.text.trim(' ');
-    for (size_t column = 0; column < body.size(); ++column) {
-      m_packed[size] = llvm::toLower(body[column]);
-      m_places[size] = m_text.size() + column;
-      size += body[column] != ' ';
-    }
+    size += PackLine(body, m_text.size(), &m_packed[size], &m_places[size]);
     m_text += body;
     m_text += index + 1 < lines.size()
                   ? GetBreak(line, lines[index + 1], wrapping)
@@ -119,8 +129,7 @@ Passage::Passage(StringRef raw) {
 }
 
 size_t Message::Find(const Key &key) const {
-  // StringRef's search first fills a table, which costs more than a message.
-  return std::string_view(GetPacked()).find(key.GetPacked());
+  return ascend::Find(GetPacked(), key.GetPacked());
 }
 
 Message Message::After(const Key &key) const {

@@ -1,5 +1,7 @@
 #include "libascend/diagnosis/log/Prefix.h"
 
+#include "libascend/diagnosis/log/Find.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace ascend {
@@ -52,6 +54,9 @@ bool ConsumeMark(StringRef &text, Origin &speaker) {
 }
 
 size_t FindMark(StringRef line) {
+  if (llvm::none_of(std::array{"[rank", "[default", "[1,", "pid="},
+                    std::bind_front(Contains, line)))
+    return npos;
   for (size_t at = 0; at < line.size(); ++at) {
     if (line[at] != '(' && line[at] != '[')
       continue;
@@ -168,14 +173,15 @@ LogLine ParseLine(StringRef text, bool is_quoted) {
 
 /// Where another process's output starts in the middle of a line, or npos.
 size_t FindSplice(StringRef line) {
-  size_t record = std::min(line.find("device("), line.find("extend info"));
+  size_t record = std::min(Find(line, "device("), Find(line, "extend info"));
   size_t from = std::min({record, kLongestTag + 1, line.size()});
   size_t splice = FindMark(line.drop_front(from));
   if (splice != npos)
     splice += from;
   if (record != npos)
     for (StringRef level : {"[ERROR] ", "[INFO] ", "[WARNING] ", "[DEBUG] "})
-      splice = std::min(splice, line.find(level, record));
+      if (size_t at = Find(line.drop_front(record), level); at != npos)
+        splice = std::min(splice, record + at);
   return splice;
 }
 

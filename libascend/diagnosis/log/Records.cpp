@@ -1,6 +1,7 @@
 #include "libascend/diagnosis/log/Records.h"
 
 #include "libascend/chip/Chip.h"
+#include "libascend/diagnosis/log/Find.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -177,8 +178,8 @@ std::optional<CoreFault> ParseCoreRecord(Message message) {
       opening.IsEmpty()
           ? Pack(message.GetTextBefore().take_back(kLongestSubject))
           : opening.GetPacked().str();
-  bool is_aiv = StringRef(subject).contains("aivec"),
-       is_aic = StringRef(subject).contains("aicore");
+  bool is_aiv = Contains(subject, "aivec"),
+       is_aic = Contains(subject, "aicore");
   CoreFault core{.chip = IdentifyChip(message),
                  .device = ParseDevice(opening),
                  .serial = opening.GetNumber("serial number is"),
@@ -316,7 +317,7 @@ std::string ParseTime(Message message) {
 
 std::optional<uint64_t> FindErrorCode(Message message) {
   StringRef packed = message.GetPacked();
-  for (size_t at = packed.find("5070"); at != StringRef::npos;
+  for (size_t at = Find(packed, "5070"); at != StringRef::npos;
        at = packed.find("5070", at + 1)) {
     StringRef digits = packed.substr(at, 6);
     uint64_t code = 0;

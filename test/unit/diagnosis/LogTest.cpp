@@ -1,4 +1,5 @@
 #include "libascend/diagnosis/Report.h"
+#include "libascend/diagnosis/log/Find.h"
 #include "libascend/diagnosis/log/KeywordSearch.h"
 #include "libascend/diagnosis/log/LogReader.h"
 
@@ -128,6 +129,34 @@ TEST(Log, ShuffledPiecesOfLogsStillGiveAReport) {
     EXPECT_EQ(StringRef(report).starts_with("Nothing found"),
               evidence.IsEmpty());
     EXPECT_TRUE(ToJson(evidence).getAsObject()->getString("kind"));
+  }
+}
+
+TEST(Log, JoinsARepeatHoweverManyFailuresLieBetween) {
+  constexpr size_t kCount = 200;
+  std::string text;
+  for (size_t task = 0; task < 2 * kCount; ++task)
+    text += llvm::formatv("Aicore kernel execute failed, device_id=0, "
+                          "task_id={0}, fault kernel_name=k, {1}={0}.\n",
+                          task % kCount, task < kCount ? "id" : "hash");
+  Evidence evidence = Read(text);
+  ASSERT_EQ(evidence.failures.size(), kCount);
+  for (const Failure &failure : evidence.failures)
+    EXPECT_EQ(failure.code_hash, failure.task);
+}
+
+TEST(Find, FindsWhatAPlainSearchDoes) {
+  std::mt19937 random(3);
+  auto make = [&](size_t longest) {
+    std::vector<char> text(random() % longest);
+    for (char &c : text)
+      c = "ab\xff"[random() % 3];
+    return text;
+  };
+  for (int round = 0; round < 20000; ++round) {
+    std::vector<char> text = make(140), key = make(7);
+    StringRef all(text.data(), text.size()), wanted(key.data(), key.size());
+    ASSERT_EQ(Find(all, wanted), all.find(wanted));
   }
 }
 
