@@ -25,7 +25,7 @@ def find_header(file: Path) -> Path:
 
 
 def check(group: Callable[[Path], Path]) -> None:
-    graph = defaultdict(set)
+    graph: dict[Path, set[Path]] = defaultdict(set)
     for file, headers in includes.items():
         graph[group(file)] |= {group(header) for header in headers} - {group(file)}
     try:
