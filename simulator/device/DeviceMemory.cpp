@@ -254,6 +254,11 @@ Error DeviceMemory::Map(Range range, uint64_t handle, uint64_t offset) {
       (next != reserved->parts->end() && range.Holds(next->first)))
     return Fail("some of the {0} bytes at {1:x} are mapped already", range.size,
                 range.address);
+  // An operation that is not modelled spoils all that follows in a reservation,
+  // but cannot have written pages that were not there.
+  not_computed.Forget(reserved->host.GetBytes() +
+                          (range.address - reserved->address),
+                      range.size);
   if (!Share(*reserved, range,
              {m_shared_file.Get(), handle, pages->second.size}, offset))
     return Fail("cannot map memory at {0:x}: offsets must be whole pages",

@@ -109,6 +109,8 @@ TEST(DeviceMemory, WhatIsNotComputedBelongsToThePagesAndNotToAMapping) {
 
   EXPECT_OK(memory.Unmap(second));
   EXPECT_EQ(ShowMarks(memory, first + kLarge), "xx.xx...");
+  // This runs on into addresses that have no pages yet.
+  memory.not_computed.Set(memory.Locate(second - 1, 1), 4, cause);
   EXPECT_OK(memory.Map({second, kLarge}, Take(memory.CreatePages(kLarge)), 0));
   EXPECT_EQ(ShowMarks(memory, second), "........");
 }
