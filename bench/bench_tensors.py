@@ -89,8 +89,7 @@ def measure_type(folder: Path, dtype: str, times_faster: float) -> None:
         report(f"{action.split()[0]} on 256 MiB of {dtype}", ours * 1000, "NumPy", theirs * 1000,
                "ms", 1 / times_faster)
         if (dtype, action) == ("float32", "--find >4"):
-            first, again = map(statistics.median,
-                               zip(*(time_plain_reads(folder / "core") for _ in range(RUNS))))
+            first, again = sorted(time_plain_reads(folder / "core") for _ in range(RUNS))[RUNS // 2]
             report("the same --find", ours * 1000,
                    f"a plain read, {(first - again) * 1000:.1f} ms of it page faults", first * 1000,
                    "ms", 1.25)

@@ -37,6 +37,12 @@ template <typename T> using Tag = CappedTag<T, kGroup>;
 
 template <typename T>
 Vec<Tag<T>> LoadAt(Tag<T> d, Numbers<T> values, size_t i) {
+  // These loops do too much with each load for the processor to run far ahead.
+  // Past the array's end the next chunk usually follows, and no address faults.
+  constexpr uintptr_t kAhead = 8192;
+  const auto place = uintptr_t(values.GetBytes(i));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<void *>(place + kAhead));
   return BitCast(d, LoadU(Repartition<uint8_t, Tag<T>>(), values.GetBytes(i)));
 }
 

@@ -2,6 +2,7 @@
 
 #include "libascend/chip/Chip.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
