@@ -7,6 +7,7 @@ that a front end made at the full size. An argument picks the jobs that have it 
 import json
 import math
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ FRONT_ENDS = {"command line": CommandLine, "MI": Mi, "DAP": Dap, "Python": Pytho
 #: By the name of a step: its requests, one a line, for each front end.
 Script = dict[str, tuple[str, str, str, str]]
 DAP_START = 'initialize {"adapterID": "msdebug", "linesStartAt1": true, "columnsStartAt1": true}'
+ROUNDS = 3
 LOGS, MEMORY = "1,000 log files", "peak memory"
 
 
@@ -173,8 +175,10 @@ def measure_job(job: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
             script = prepare(Path(folder), size)
             for name, runs in costs.items():
-                run, ioctls[name] = play(script, name, Path(folder, f"trace of {name}"))
-                runs.append(run)
+                plays = [play(script, name, Path(folder, f"{name} {n}")) for n in range(ROUNDS)]
+                ioctls[name] = plays[0][1]
+                runs.append({step: statistics.median(cost[step] for cost, _ in plays)
+                             for step in plays[0][0]})
 
     print(f"\n{job:<24}" + "".join(f"{name:>16}" for name in FRONT_ENDS) + "   ioctls")
     growths = {}
