@@ -42,7 +42,7 @@ lldb::ValueObjectSP ItemList::GetSyntheticValue() {
   m_backend.GetData(data, status);
   if (status.Success())
     return nullptr;
-  return ValueObject::CreateValueObjectFromAPInt(
+  return m_stand_in = ValueObject::CreateValueObjectFromAPInt(
       m_backend.GetTargetSP(), llvm::APInt(32, m_count),
       m_backend.GetCompilerType().GetBasicTypeFromAST(
           lldb::eBasicTypeUnsignedInt),

@@ -32,6 +32,8 @@ protected:
 private:
   uint32_t m_count = 0;
   std::vector<ConstString> m_members;
+  /// LLDB keeps a pointer to its bytes.
+  lldb::ValueObjectSP m_stand_in;
 };
 
 std::unique_ptr<ItemList> MakeElementList(ValueObject &tensor);
