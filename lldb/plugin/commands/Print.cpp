@@ -1,16 +1,15 @@
 #include "lldb/plugin/commands/Commands.h"
-#include "lldb/plugin/target/Values.h"
+
+#include "lldb/Expression/ExpressionVariable.h"
 
 namespace ascend::plugin {
 
-/// A numbered result is a copy, which cannot be made of a variable that is
-/// partly optimised out.
-static bool IsPartial(const ExecutionContext &context, llvm::StringRef path) {
-  const lldb::ValueObjectSP value = FindVariable(context, path);
-  Status status;
-  DataExtractor data;
-  return value && value->GetCompilerType().IsAggregateType() &&
-         !value->GetData(data, status);
+/// LLDB would print the result as it was, and compute with its source as it is.
+static void FreezeIfNumbered(ExpressionVariable &result) {
+  if (!llvm::all_of(result.GetName().GetStringRef().substr(1), llvm::isDigit))
+    return;
+  result.m_live_sp.reset();
+  result.m_flags = ExpressionVariable::EVNeedsAllocation;
 }
 
 /// msDebug's `p` numbers its results, as in "(int) $0 = 7".
@@ -24,11 +23,17 @@ static Error PrintNumbered(Invocation &invocation,
                         llvm::all_of(expression.drop_front(), [](char letter) {
                           return llvm::isAlnum(letter) || letter == '_';
                         });
-  if (!has_name && !IsPartial(invocation.context, expression))
+  if (!has_name)
     line = (parts.HasArgs() ? "--persistent-result on "
                             : "--persistent-result on -- ") +
            line;
+  PersistentExpressionState *results =
+      invocation.context.GetTargetRef().GetPersistentExpressionStateForLanguage(
+          lldb::eLanguageTypeC_plus_plus);
+  const size_t count = results ? results->GetSize() : 0;
   original();
+  for (size_t i = count; results && i < results->GetSize(); ++i)
+    FreezeIfNumbered(*results->GetVariableAtIndex(i));
   return Error::success();
 }
 
