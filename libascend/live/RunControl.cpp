@@ -10,6 +10,18 @@ namespace ascend {
 using Owner = Traps::Owner;
 using Reason = Halt::Reason;
 
+/// A fault or a kill ends a task, wherever its other cores stand.
+static std::vector<CoreState> DropEndedTasks(llvm::ArrayRef<CoreState> listed) {
+  std::vector<CoreState> cores = listed;
+  for (const CoreState &core : listed)
+    if (core.status == CoreStatus::Exception ||
+        core.status == CoreStatus::Killed)
+      std::erase_if(cores, [&](const CoreState &other) {
+        return other.stream == core.stream;
+      });
+  return cores;
+}
+
 Error RunControl::Poll(std::chrono::milliseconds timeout) {
   Expected<std::optional<DeviceEvent>> event = m_device->WaitForEvent(timeout);
   if (!event || !*event)
@@ -132,9 +144,8 @@ Expected<std::optional<Halt>> RunControl::FindHalt() {
   Expected<llvm::ArrayRef<CoreState>> listed = m_device->GetCores();
   if (!listed)
     return listed.takeError();
-  std::vector<CoreState> cores = listed->vec();
-  m_has_several_tasks = llvm::any_of(cores, [&](const CoreState &core) {
-    return core.stream != cores.front().stream;
+  m_has_several_tasks = llvm::any_of(*listed, [&](const CoreState &core) {
+    return core.stream != listed->front().stream;
   });
   if (m_has_several_tasks)
     m_has_several_streams = true;
@@ -142,12 +153,8 @@ Expected<std::optional<Halt>> RunControl::FindHalt() {
     return std::tuple(core.id != m_last_reported,
                       !m_event || core.id != m_event->core.id, core.id);
   };
+  std::vector<CoreState> cores = DropEndedTasks(*listed);
   llvm::sort(cores, [&](auto &a, auto &b) { return rank(a) < rank(b); });
-  for (const CoreState &core : cores) {
-    if (core.status == CoreStatus::Exception ||
-        core.status == CoreStatus::Killed)
-      return std::nullopt; // The task is over, wherever the others stand.
-  }
   for (const CoreState &core : cores) {
     Expected<std::optional<Halt>> hit = FindHit(core);
     if (!hit || *hit) {
@@ -173,6 +180,7 @@ Error RunControl::Resume(Cores cores) {
   Expected<llvm::ArrayRef<CoreState>> listed = m_device->GetCores();
   if (!listed)
     return listed.takeError();
+  std::vector<CoreState> alive = DropEndedTasks(*listed);
   auto moves = [&](CoreId id) {
     return cores.empty() || llvm::is_contained(cores, id);
   };
@@ -181,12 +189,7 @@ Error RunControl::Resume(Cores cores) {
   std::map<std::pair<std::vector<uint64_t>, std::optional<uint32_t>>,
            std::vector<CoreId>>
       standing;
-  for (const CoreState &core : *listed) {
-    if (core.status == CoreStatus::Exception ||
-        core.status == CoreStatus::Killed) {
-      standing.clear();
-      break;
-    }
+  for (const CoreState &core : alive) {
     std::vector<uint64_t> traps;
     if (core.position == Position::Simt)
       traps = GetPassedTraps(core.id);
@@ -197,12 +200,11 @@ Error RunControl::Resume(Cores cores) {
       standing[{traps, core.stream}].push_back(core.id);
   }
   for (const auto &key : llvm::make_first_range(standing))
-    for (const CoreState &core : *listed)
+    for (const CoreState &core : alive)
       if (moves(core.id) && IsLateFor(core, key.first.front())) {
         // It must come to the breakpoint while that is still there.
-        CoreState late = core;
-        m_passed.erase({late.id});
-        return StepOverTraps(late.pc, late.id, std::nullopt);
+        m_passed.erase({core.id});
+        return StepOverTraps(core.pc, core.id, std::nullopt);
       }
   std::erase_if(m_passed, [&](auto &mark) { return moves(mark.first.core); });
 

@@ -128,11 +128,21 @@ Expected<std::optional<Halt>> RunControl::Kill(std::optional<uint32_t> stream) {
     return cores.takeError();
   if (cores->empty())
     return std::nullopt;
-  if (Error error = m_device->Kill(stream.value_or(*cores->front().stream)))
+  if (!stream)
+    stream = cores->front().stream;
+  std::vector<CoreId> ending;
+  for (const CoreState &core : *cores)
+    if (core.stream == stream)
+      ending.push_back(core.id);
+  if (Error error = m_device->Kill(*stream))
     return error;
 
+  // Another task's hit may be ahead of the answer in the queue.
+  m_moving = std::move(ending);
   m_halted = false;
-  if (Error error = PollFor(kHaltTimeout))
+  Error error = PollFor(kHaltTimeout);
+  m_moving.clear();
+  if (error)
     return error;
   if (!m_halted)
     return Fail("device {0} did not confirm the end of the task; it may need a "

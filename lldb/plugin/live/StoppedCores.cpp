@@ -86,7 +86,8 @@ void StoppedCores::SetReasons(Session &session, const Halt &halt,
       continue;
     if (state.IsFaulting())
       thread->SetReason(state.GetStopReason());
-    else if (halt.reason == Reason::Killed)
+    else if (halt.reason == Reason::Killed &&
+             (!cause || state.core.stream == cause->GetState().core.stream))
       thread->SetReason("killed");
     else if (thread.get() == cause || thread->GetReason().empty()) {
       uint64_t pc = thread->GetDevicePc();
