@@ -67,7 +67,7 @@ class Ascend : public Accelerator {
     if (ThreadAscend *core = ThreadAscend::Of(context.GetThreadPtr())) {
       RewriteQualifiers(text, prefix);
       if (core->GetViewpoint().thread)
-        AddSimtBuiltins(prefix);
+        AddSimtBuiltins(context, text, prefix);
     }
     RewriteSubscripts(context, text);
   }

@@ -1,7 +1,7 @@
 #include "msdebug-mi/session/Memory.h"
 #include "msdebug-mi/commands/Command.h"
+#include "msdebug-mi/session/Values.h"
 
-#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace ascend::mi {
@@ -102,12 +102,7 @@ Expected<size_t> GetWordSize(Call &call) {
 std::string FormatWord(StringRef bytes, char format) {
   uint64_t bits = 0;
   memcpy(&bits, bytes.data(), bytes.size());
-  if (format == 'x')
-    return Hex(bits, 2 * bytes.size());
-  unsigned radix = format == 't' ? 2 : format == 'o' ? 8 : 10;
-  return (format == 'o' ? "0" : "") +
-         llvm::toString(llvm::APInt(8 * bytes.size(), bits), radix,
-                        format == 'd');
+  return FormatBits(bits, bytes.size(), format);
 }
 
 Result ReadTable(Call &call) {

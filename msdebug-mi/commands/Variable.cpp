@@ -10,12 +10,11 @@ namespace {
 /// Children in one reply if the client gives no range, and at most.
 constexpr int64_t kDefaultPage = 1000, kLargestPage = 1 << 16;
 
-constexpr std::pair<StringRef, Format> kFormats[] = {
-    {"natural", eFormatDefault}, {"binary", eFormatBinary},
-    {"decimal", eFormatDecimal}, {"octal", eFormatOctal},
-    {"hexadecimal", eFormatHex}, {"zero-hexadecimal", eFormatHex}};
+constexpr std::pair<StringRef, char> kFormats[] = {
+    {"natural", 0}, {"binary", 't'},      {"decimal", 'd'},
+    {"octal", 'o'}, {"hexadecimal", 'x'}, {"zero-hexadecimal", 'x'}};
 
-Expected<Format> ParseFormat(StringRef name) {
+Expected<char> ParseFormat(StringRef name) {
   for (auto [known, format] : kFormats)
     if (name == known)
       return format;
@@ -97,17 +96,18 @@ Result Assign(Call &call, VariableObject &object) {
     return Fail("'{0}' is out of scope", object.expression);
   Scope scope = object.is_bound_to_frame ? object.scope : call.scope;
   // The next update still reports the change, to whoever else shows the value.
-  if (Error error =
-          scope.Evaluate(object.GetPath() + " = " + GetExpression(call))
-              .moveInto(object.value))
+  if (Error error = scope
+                        .Evaluate("(" + object.GetPath() + ") = (" +
+                                  GetExpression(call) + ")")
+                        .moveInto(object.value))
     return error;
   return Tuple{{"value", object.GetText()}};
 }
 
 Result GetValue(Call &call, VariableObject &object) {
-  Expected<Format> format = call.arguments.Has("-f")
-                                ? ParseFormat(call.arguments.Get("-f"))
-                                : object.format;
+  Expected<char> format = call.arguments.Has("-f")
+                              ? ParseFormat(call.arguments.Get("-f"))
+                              : object.format;
   if (!format)
     return format.takeError();
   llvm::SaveAndRestore for_now(object.format, *format);

@@ -18,8 +18,11 @@ static Expected<DataAddress> Locate(SBValue value, StringRef text) {
   if (!IsScalar(value))
     address = (value.IsSynthetic() ? value.GetChildAtIndex(0) : value)
                   .GetLoadAddress();
-  else if (value.GetType().IsPointerType())
-    address = value.Dereference().GetLoadAddress();
+  else if (value.GetType().IsPointerType()) // Also to void.
+    address = value
+                  .CreateChildAtOffset(
+                      "", 0, value.GetType().GetBasicType(eBasicTypeChar))
+                  .GetLoadAddress();
   if (address != LLDB_INVALID_ADDRESS)
     return FromQualified(address);
 

@@ -1,5 +1,8 @@
 #include "msdebug-mi/session/Values.h"
 
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/StringExtras.h"
+
 namespace ascend::mi {
 
 constexpr unsigned kMaxMembers = 200;
@@ -67,6 +70,15 @@ static std::string FormatWithin(SBValue value, unsigned &budget) {
 std::string FormatFully(SBValue value) {
   unsigned budget = kMaxMembers;
   return FormatWithin(value, budget);
+}
+
+std::string FormatBits(uint64_t bits, size_t size, char format) {
+  llvm::APInt number = llvm::APInt(64, bits).trunc(8 * size);
+  if (format == 'x')
+    return Hex(number.getZExtValue(), 2 * size);
+  unsigned radix = format == 't' ? 2 : format == 'o' ? 8 : 10;
+  return (format == 'o' ? "0" : "") +
+         llvm::toString(number, radix, format == 'd');
 }
 
 void AddValue(Tuple &fields, SBValue value, PrintValues print) {

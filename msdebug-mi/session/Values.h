@@ -10,6 +10,8 @@ namespace ascend::mi {
 std::string FormatBriefly(SBValue value);
 /// With its first 200 members: "{x = 1, y = {2, 3}}".
 std::string FormatFully(SBValue value);
+/// The low `size` bytes, in GDB's format x, d, u, o or t.
+std::string FormatBits(uint64_t bits, size_t size, char format);
 
 /// Whether the value is anything but an array, a structure or a union.
 bool IsScalar(SBValue value);

@@ -45,14 +45,34 @@ Tuple VariableObject::Describe(PrintValues print) {
 }
 
 std::string VariableObject::GetText() {
-  if (format == eFormatDefault || !IsScalar(value))
+  // LLDB's own formats mistake the width or the sign of some integers.
+  SBError status;
+  uint64_t bits = 0;
+  size_t size = value.GetByteSize();
+  if (!format || !IsScalar(value) || size == 0 || size > sizeof(bits))
     return FormatBriefly(value);
-  // LLDB shares a variable's value object, and with it the format.
-  Format shared = value.GetFormat();
-  value.SetFormat(format);
-  std::string text = FormatBriefly(value);
-  value.SetFormat(shared);
-  return text;
+  if (value.GetType().GetCanonicalType().GetTypeFlags() &
+      (eTypeIsInteger | eTypeIsEnumeration))
+    bits = value.GetValueAsSigned(status); // It may be a bit field.
+  else
+    value.GetData().ReadRawData(status, 0, &bits, size);
+  return status.Fail() ? FormatBriefly(value) : FormatBits(bits, size, format);
+}
+
+/// A base class is a child that is named after its type.
+static bool IsBase(VariableObject &object) {
+  return object.parent &&
+         StringRef(object.value.GetName()) == object.value.GetTypeName();
+}
+
+/// Whether it is a base's member whose name alone would mean another.
+static bool IsHidden(VariableObject &member) {
+  VariableObject *whole = member.parent;
+  while (IsBase(*whole))
+    whole = whole->parent;
+  return whole != member.parent &&
+         whole->value.GetChildMemberWithName(member.value.GetName())
+                 .GetLoadAddress() != member.value.GetLoadAddress();
 }
 
 std::string VariableObject::GetPath() {
@@ -65,10 +85,12 @@ std::string VariableObject::GetPath() {
   if (own.starts_with("["))
     return outer + own.str();
   bool is_pointer = parent->value.GetType().IsPointerType();
-  if (IsIdentifier(own) && own != value.GetTypeName())
-    return outer + (is_pointer ? "->" : ".") + own.str();
   // A pointer's target, a base class or an anonymous member.
-  return is_pointer ? "*" + outer : outer;
+  if (!IsIdentifier(own) || IsBase(*this))
+    return is_pointer ? "*" + outer : outer;
+  if (IsHidden(*this))
+    return outer + "." + parent->value.GetTypeName() + "::" + own.str();
+  return outer + (is_pointer ? "->" : ".") + own.str();
 }
 
 uint32_t VariableObject::CountChildren() {

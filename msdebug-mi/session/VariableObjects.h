@@ -22,7 +22,8 @@ struct VariableObject {
   std::string expression;
   /// Invalid while out of scope.
   SBValue value;
-  Format format = eFormatDefault;
+  /// A letter for FormatBits, or 0 for the natural one.
+  char format = 0;
 
   VariableObject *parent = nullptr;
   uint32_t index = 0;

@@ -57,12 +57,14 @@ static std::string Summarize(llvm::ArrayRef<CoreId> cores) {
   return llvm::join(runs, ", ");
 }
 
-/// Without the result's number and the thread's line, which always differ.
+/// Without the numbers of the result and the expression, and the thread's line,
+/// which always differ.
 static std::string GetAnswer(CommandReturnObject &result) {
   static const llvm::Regex number("\\$[0-9]+ = "),
+      place("<user expression [0-9]+>:[0-9:]+ "),
       header("^[* ] thread #[0-9]+[^\n]*\n");
   return header.sub("", number.sub("", result.GetOutputString())) +
-         result.GetErrorString();
+         place.sub("", result.GetErrorString());
 }
 
 static Error Apply(Invocation &invocation) {

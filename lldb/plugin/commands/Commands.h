@@ -8,6 +8,7 @@ namespace ascend::plugin {
 void AddInfoCommands(CommandInterpreter &interpreter);
 void AddFocusCommands(CommandInterpreter &interpreter);
 void AddMemoryCommands(CommandInterpreter &interpreter);
+void AddFindCommands(CommandInterpreter &interpreter);
 void AddRegisterCommands(CommandInterpreter &interpreter);
 void AddSaveCoreCommands(CommandInterpreter &interpreter);
 void AddPrintCommands(CommandInterpreter &interpreter);
@@ -22,6 +23,7 @@ inline void AddCommands(CommandInterpreter &interpreter) {
   AddInfoCommands(interpreter);
   AddFocusCommands(interpreter);
   AddMemoryCommands(interpreter);
+  AddFindCommands(interpreter);
   AddRegisterCommands(interpreter);
   AddSaveCoreCommands(interpreter);
   AddPrintCommands(interpreter);

@@ -1,58 +1,10 @@
-#include "libascend/chip/Names.h"
-#include "libascend/core/CoreFile.h"
+#include "lldb/plugin/commands/Addresses.h"
 #include "lldb/plugin/commands/Commands.h"
 #include "lldb/plugin/commands/Rows.h"
 
 #include "lldb/DataFormatters/FormatManager.h"
-#include "lldb/Interpreter/OptionArgParser.h"
 
 namespace ascend::plugin {
-
-/// What a number, a pointer or an array stands for. Only the last two can be
-/// qualified.
-static Expected<addr_t> EvaluateAddress(Invocation &invocation,
-                                        llvm::StringRef text) {
-  if (addr_t number = 0; llvm::to_integer(text, number))
-    return number;
-  lldb::ValueObjectSP value;
-  invocation.context.GetTargetRef().EvaluateExpression(
-      text, invocation.context.GetBestExecutionContextScope(), value);
-  if (!value || value->GetError().Fail())
-    return Fail("'{0}' is not an address: {1}", text,
-                value ? llvm::StringRef(value->GetError().AsCString()).rtrim()
-                      : "it has no value");
-  if (value->IsPointerType())
-    return value->GetPointerValue().address;
-  bool is_number = false;
-  if (addr_t number = value->GetValueAsUnsigned(0, &is_number); is_number)
-    return number;
-  if (auto [address, kind] = value->GetAddressOf();
-      value->IsArrayType() && kind == eAddressTypeLoad)
-    return address;
-  return Fail("'{0}' is not an address; `ascend tensor` shows tensors", text);
-}
-
-/// In the memory that is named, else the one that a pointer's type says, else
-/// the stack or GM.
-static Expected<addr_t> Locate(Invocation &invocation, llvm::StringRef text,
-                               std::optional<std::string> space_name) {
-  Expected<MemorySpace> space = ParseMemorySpace(space_name.value_or("STACK"));
-  if (!space)
-    return space.takeError();
-  DeviceProcess *process =
-      DeviceProcess::Of(invocation.context.GetProcessPtr());
-  if (!process || !invocation.context.HasThreadScope())
-    return Fail("device memory needs a stopped program or a core file");
-  Expected<addr_t> address = EvaluateAddress(invocation, text);
-  if (!address || (!space_name && Accelerator::IsQualified(*address)))
-    return address;
-  Place place = process->GetPlace(invocation.context.GetThreadPtr(), *space);
-  // A core file has what each core's cache held under a name of its own.
-  if (*space == MemorySpace::GM && dynamic_cast<CoreFile *>(place.device.get()))
-    place.view.reset();
-  return process->GetAddresses().Qualify(
-      place, Accelerator::GetPlainAddress(*address));
-}
 
 /// 0 for a format whose elements have no size of their own.
 static unsigned GetElementSize(llvm::StringRef format_name) {
@@ -95,27 +47,18 @@ static Expected<uint64_t> TakeOffset(Invocation &invocation) {
   return count * size;
 }
 
-static bool IsForDevice(Invocation &invocation) {
-  return invocation.Has("memory-type") || IsOnCore(invocation);
-}
-
 /// Reads in a format that LLDB lacks. With no words, it carries on from `last`.
 static Error ReadRows(Invocation &invocation, std::optional<Rows> &last) {
   if (!invocation.context.HasTargetScope())
     return Fail(
         "there is no memory to read; run a program, or open a core file");
   if (!last) {
-    const bool is_for_device = IsForDevice(invocation);
-    const std::optional<std::string> space = invocation.Take("memory-type");
-    std::vector<addr_t> addresses;
-    for (const std::string &text : invocation.arguments)
-      if (Error error = (is_for_device ? Locate(invocation, text, space)
-                                       : EvaluateAddress(invocation, text))
-                            .moveInto(addresses.emplace_back()))
-        return error;
+    Expected<std::vector<addr_t>> range = LocateRange(invocation);
+    if (!range)
+      return range.takeError();
     if (Error error =
             Rows::Parse(invocation, *FindExtraFormat(*invocation.Get("format")),
-                        addresses)
+                        *range)
                 .moveInto(last))
       return error;
   }
@@ -159,26 +102,23 @@ static Error Read(Invocation &invocation, llvm::function_ref<void()> original) {
   if (std::optional<uint64_t> count = CountInstructions(invocation);
       count && invocation.arguments.size() == 1)
     return ReadInstructions(invocation, *count);
-  std::optional<std::string> space = invocation.Take("memory-type");
   Expected<uint64_t> offset = TakeOffset(invocation);
   if (!offset)
     return offset.takeError();
-  for (std::string &argument : invocation.arguments) {
-    Expected<addr_t> address = Locate(invocation, argument, space);
-    if (!address)
-      return address.takeError();
-    argument = llvm::formatv("{0:x}", *address + std::exchange(*offset, 0));
-  }
+  Expected<std::vector<addr_t>> range = LocateRange(invocation);
+  if (!range)
+    return range.takeError();
+  for (auto [argument, address] : llvm::zip(invocation.arguments, *range))
+    argument = llvm::formatv("{0:x}", address + std::exchange(*offset, 0));
+  invocation.Take(kMemoryOption.name);
   original();
   return Error::success();
 }
 
 static Error Write(Invocation &invocation,
                    llvm::function_ref<void()> original) {
-  std::optional<std::string> space = invocation.Take("memory-type");
   if (!invocation.arguments.empty()) {
-    Expected<addr_t> address =
-        Locate(invocation, invocation.arguments[0], space);
+    Expected<addr_t> address = Locate(invocation, invocation.arguments[0]);
     if (!address)
       return address.takeError();
     Expected<Place> place =
@@ -191,6 +131,21 @@ static Error Write(Invocation &invocation,
       return error;
     invocation.arguments[0] = llvm::formatv("{0:x}", *address);
   }
+  invocation.Take(kMemoryOption.name);
+  original();
+  return Error::success();
+}
+
+/// LLDB would take a bare number for an address of the host.
+static Error Watch(Invocation &invocation,
+                   llvm::function_ref<void()> original) {
+  std::string &line = invocation.arguments.front();
+  OptionsWithRaw parts(line);
+  if (std::optional<addr_t> address = llvm::expectedToOptional(
+          EvaluateAddress(invocation, parts.GetRawPart()));
+      address && !Accelerator::IsQualified(*address))
+    line = llvm::formatv("{0}(void *){1:x}", parts.GetArgStringWithDelimiter(),
+                         *address);
   original();
   return Error::success();
 }
@@ -199,8 +154,8 @@ static Error PrintAddress(Invocation &invocation) {
   if (invocation.arguments.size() != 2)
     return Fail("'ascend address' takes a memory and an address, as in: "
                 "ascend address UB 0x200");
-  Expected<addr_t> address =
-      Locate(invocation, invocation.arguments[1], invocation.arguments[0]);
+  invocation.Set(kMemoryOption.name, invocation.arguments[0]);
+  Expected<addr_t> address = Locate(invocation, invocation.arguments[1]);
   if (!address)
     return address.takeError();
   invocation.Out() << llvm::formatv("{0:x}\n", *address);
@@ -208,7 +163,6 @@ static Error PrintAddress(Invocation &invocation) {
 }
 
 void AddMemoryCommands(CommandInterpreter &interpreter) {
-  const Option space{"memory-type", 'm', lldb::eArgTypeName, ""};
   auto last = std::make_shared<std::optional<Rows>>();
   ExtendCommand(
       interpreter,
@@ -220,7 +174,7 @@ void AddMemoryCommands(CommandInterpreter &interpreter) {
        "float8_e4m3, float8_e5m2, float8_e8m0, hifloat8, float4_e2m1, "
        "float4_e1m2 and int4.\n\n"
        "    x -m UB -f float16[] -s 8 -c 2 0x200\n",
-       {space},
+       {kMemoryOption},
        [last](Invocation &invocation) {
          return WantsRows(invocation, *last) || IsForDevice(invocation);
        },
@@ -232,9 +186,17 @@ void AddMemoryCommands(CommandInterpreter &interpreter) {
                 {"memory write",
                  "-m GM (--memory-type) writes a device's global memory.\n\n"
                  "    memory write -m GM -s 2 0x12c0c0040000 0x3c00\n",
-                 {space},
+                 {kMemoryOption},
                  IsForDevice,
                  Write});
+  ExtendCommand(interpreter,
+                {"watchpoint set expression", nullptr, {}, IsOnCore, Watch});
+  ExtendCommand(
+      interpreter,
+      {"memory region", nullptr, {}, IsOnCore, [](Invocation &, auto) {
+         return Fail("only the host has a map of its memory; `ascend info "
+                     "args` gives the sizes of a kernel's buffers");
+       }});
   AddCommand(
       interpreter,
       {"ascend address",

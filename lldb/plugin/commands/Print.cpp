@@ -12,6 +12,18 @@ static void FreezeIfNumbered(ExpressionVariable &result) {
   result.m_flags = ExpressionVariable::EVNeedsAllocation;
 }
 
+static Error KeepResults(Invocation &invocation,
+                         llvm::function_ref<void()> original) {
+  PersistentExpressionState *results =
+      invocation.context.GetTargetRef().GetPersistentExpressionStateForLanguage(
+          lldb::eLanguageTypeC_plus_plus);
+  const size_t count = results ? results->GetSize() : 0;
+  original();
+  for (size_t i = count; results && i < results->GetSize(); ++i)
+    FreezeIfNumbered(*results->GetVariableAtIndex(i));
+  return Error::success();
+}
+
 /// msDebug's `p` numbers its results, as in "(int) $0 = 7".
 static Error PrintNumbered(Invocation &invocation,
                            llvm::function_ref<void()> original) {
@@ -27,19 +39,14 @@ static Error PrintNumbered(Invocation &invocation,
     line = (parts.HasArgs() ? "--persistent-result on "
                             : "--persistent-result on -- ") +
            line;
-  PersistentExpressionState *results =
-      invocation.context.GetTargetRef().GetPersistentExpressionStateForLanguage(
-          lldb::eLanguageTypeC_plus_plus);
-  const size_t count = results ? results->GetSize() : 0;
-  original();
-  for (size_t i = count; results && i < results->GetSize(); ++i)
-    FreezeIfNumbered(*results->GetVariableAtIndex(i));
-  return Error::success();
+  return KeepResults(invocation, original);
 }
 
 void AddPrintCommands(CommandInterpreter &interpreter) {
   ExtendCommand(interpreter,
                 {"dwim-print", nullptr, {}, IsOnCore, PrintNumbered});
+  ExtendCommand(interpreter,
+                {"expression", nullptr, {}, IsOnCore, KeepResults});
 }
 
 } // namespace ascend::plugin

@@ -47,11 +47,11 @@ Expected<Rows> Rows::Parse(Invocation &invocation, ElementType type,
     return Fail(
         "-E cannot skip {0} elements of {1}; give an even number below 2^32",
         skipped, type.GetName());
-  if (addresses.size() == 2 && addresses[1] <= addresses[0])
-    return Fail("the end address must be above the start address");
   rows.address += type.GetSizeOf(skipped);
+  if (addresses.size() == 2 && addresses[1] <= rows.address)
+    return Fail("the end address must be above the start address");
   rows.size = addresses.size() == 2
-                  ? llvm::alignDown(addresses[1] - addresses[0], unit)
+                  ? llvm::alignDown(addresses[1] - rows.address, unit)
                   : llvm::SaturatingMultiply(count, rows.row_size);
 
   if (rows.size > kMostBytes)

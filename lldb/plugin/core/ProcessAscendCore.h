@@ -50,6 +50,10 @@ protected:
                       Status &status) override {
     return ReadMemory(address, buffer, size, status);
   }
+  size_t DoWriteMemory(addr_t, const void *, size_t, Status &status) override {
+    status = Status::FromErrorString("a core file cannot be changed");
+    return 0;
+  }
   bool DoUpdateThreadList(ThreadList &old_list, ThreadList &new_list) override;
 
 private:

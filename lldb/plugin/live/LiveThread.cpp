@@ -126,7 +126,7 @@ static CompilerType GetReturnType(StackFrame *frame) {
   if (!function || !FollowsCallingConvention(*function))
     return {};
   CompilerType type = function->GetCompilerType().GetFunctionReturnType();
-  return type.IsScalarType() || type.IsPointerType() ? type : CompilerType();
+  return type.IsAggregateType() || type.IsVoidType() ? CompilerType() : type;
 }
 
 lldb::ThreadPlanSP LiveThread::QueueThreadPlanForStepOut(bool, SymbolContext *,

@@ -7,7 +7,8 @@ namespace ascend::plugin {
 constexpr unsigned kAddressBits = 48;
 // No tag starts 0x80, as many a number mistaken for a pointer does.
 constexpr uint64_t kWildTag = 0x8400, kFragmentTag = 0x8401,
-                   kFirstPlaceTag = 0x8402, kLastPlaceTag = 0xbfff;
+                   kNowhereTag = 0x8402, kFirstPlaceTag = 0x8403,
+                   kLastPlaceTag = 0xbfff;
 
 Error Place::Read(uint64_t address,
                   llvm::MutableArrayRef<uint8_t> bytes) const {
@@ -57,11 +58,20 @@ void AddressTable::ForgetFragments() {
   m_fragments.clear();
 }
 
+bool AddressTable::IsInFragments(addr_t address) {
+  return address >> kAddressBits == kFragmentTag;
+}
+
+addr_t AddressTable::GetNowhere() { return kNowhereTag << kAddressBits; }
+
 Expected<Place> AddressTable::Resolve(addr_t address) const {
   std::scoped_lock lock(m_mutex);
   uint64_t tag = address >> kAddressBits;
   if (tag == kFragmentTag)
     return Fail("the variable is partly optimised out, and is not in memory");
+  if (tag == kNowhereTag)
+    return Fail("the value is not in the device's memory, so it has no "
+                "address; at -O0 each variable has one");
   if (tag - kFirstPlaceTag >= m_places.size())
     return Fail("the address is in none of the device's memories");
   return m_places[tag - kFirstPlaceTag];
@@ -70,7 +80,7 @@ Expected<Place> AddressTable::Resolve(addr_t address) const {
 Error AddressTable::Read(addr_t address,
                          llvm::MutableArrayRef<uint8_t> bytes) const {
   uint64_t plain = Accelerator::GetPlainAddress(address);
-  if (address >> kAddressBits != kFragmentTag) {
+  if (!IsInFragments(address)) {
     Expected<Place> place = Resolve(address);
     return place ? place->Read(plain, bytes) : place.takeError();
   }

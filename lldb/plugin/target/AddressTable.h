@@ -30,6 +30,9 @@ public:
   /// device runs again.
   addr_t AddFragments(llvm::ArrayRef<std::optional<uint8_t>> bytes);
   void ForgetFragments();
+  static bool IsInFragments(addr_t address);
+  /// Reading there fails, and says that a value has no address.
+  static addr_t GetNowhere();
 
   /// The place that a qualified address is in.
   Expected<Place> Resolve(addr_t address) const;

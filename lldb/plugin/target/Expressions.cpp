@@ -70,35 +70,55 @@ void RewriteQualifiers(std::string &text, std::string &prefix) {
 }
 
 /// From registers, as a breakpoint's condition is compiled only once.
-void AddSimtBuiltins(std::string &prefix) {
-  prefix += R"(
-struct __dim3 { unsigned x, y, z; };
-#define __dim(axis) ($VTHREADDIM_##axis & 0xfffu)
-#define blockDim __dim3{__dim(X), __dim(Y), __dim(Z)}
-#define threadIdx __dim3{$thread % __dim(X), $thread / __dim(X) % __dim(Y), \
-                         $thread / __dim(X) / __dim(Y)}
-)";
+void AddSimtBuiltins(const ExecutionContext &context, llvm::StringRef text,
+                     std::string &prefix) {
+  prefix += "struct __dim3 { unsigned x, y, z; };\n";
+  for (auto [name, members] :
+       {std::pair<std::string, const char *>("blockDim",
+                                             "$dim_x, $dim_y, $dim_z"),
+        {"threadIdx", "$thread % $dim_x, $thread / $dim_x % $dim_y, $thread / "
+                      "$dim_x / $dim_y"}})
+    // A macro would hide the program's own member or variable.
+    if (text.contains(name) &&
+        !llvm::Regex("(\\.|->|::) *" + name + "($|[^[:alnum:]_])")
+             .match(text) &&
+        !FindVariable(context, name))
+      prefix += "#define " + name + " __dim3{" + members + "}\n";
+}
+
+/// LLDB cannot see through the attribute that a cast leaves in a type.
+static bool HasAttribute(const clang::Type &type) {
+  const clang::Type *inner = type.isArrayType()
+                                 ? type.getArrayElementTypeNoTypeQual()
+                                 : type.getPointeeType().getTypePtrOrNull();
+  return type.getAs<clang::AttributedType>() || (inner && HasAttribute(*inner));
 }
 
 void LocateResult(IRMemoryMap &map, addr_t &address, CompilerType &type) {
-  // LLDB cannot see through the attribute that a cast leaves in a type.
-  if (ClangUtil::GetQualType(type.IsPointerType() ? type.GetPointeeType()
-                                                  : type)
-          ->getAs<clang::AttributedType>())
+  if (HasAttribute(*ClangUtil::GetQualType(type)))
     type = type.GetCanonicalType();
   size_t size = 0;
   if (!map.GetAllocSize(address, size)) {
     address = Qualify(map, address, GetSpaceOfType(type));
     return;
   }
-  // A pointer that was cast to a generic one gets its address space back.
   Status status;
   addr_t pointer = 0;
   CompilerType pointee;
-  if (type.IsPointerType(&pointee))
-    map.ReadPointerFromMemory(&pointer, address, status);
+  if (!type.IsPointerType(&pointee))
+    return;
+  map.ReadPointerFromMemory(&pointer, address, status);
+  lldb::ProcessSP process = GetProcess(map);
+  // It leads to the debugger's own copy of a variable.
+  if (GetExpressionThread(process.get()) &&
+      (map.GetAllocSize(pointer, size) ||
+       AddressTable::IsInFragments(pointer))) {
+    address = AddressTable::GetNowhere();
+    return;
+  }
+  // A pointer that was cast to a generic one gets its address space back.
   if (!Accelerator::IsQualified(pointer) ||
-      llvm::errorToBool(Unqualify(GetProcess(map).get(), pointer, pointee)))
+      llvm::errorToBool(Unqualify(process.get(), pointer, pointee)))
     return;
   map.WritePointerToMemory(address, pointer, status);
   type = pointee.GetPointerType();

@@ -20,7 +20,8 @@ std::shared_ptr<ThreadAscend> GetExpressionThread(Process *process);
 void RewriteQualifiers(std::string &text, std::string &prefix);
 
 /// Defines `threadIdx` and `blockDim`, which the compiler builds in.
-void AddSimtBuiltins(std::string &prefix);
+void AddSimtBuiltins(const ExecutionContext &context, llvm::StringRef text,
+                     std::string &prefix);
 
 // These implement the methods of Accelerator that have their names.
 addr_t QualifyAccess(IRMemoryMap &map, addr_t address, unsigned address_space);

@@ -14,6 +14,9 @@ enum VirtualRegister {
   kBlock,
   kCore,
   kSimtThread,
+  kDimX,
+  kDimY,
+  kDimZ,
   kVirtualRegisters
 };
 
@@ -70,7 +73,8 @@ RegisterTable::RegisterTable(const Chip &chip, CoreType type) {
   };
   Add("frame_pc", nullptr, 8, lldb::eFormatHex, LLDB_INVALID_REGNUM,
       LLDB_REGNUM_GENERIC_PC);
-  for (const char *name : {"block", "core", "thread"})
+  for (const char *name :
+       {"block", "core", "thread", "dim_x", "dim_y", "dim_z"})
     Add(name, nullptr, 4, lldb::eFormatUnsigned, LLDB_INVALID_REGNUM,
         LLDB_INVALID_REGNUM);
 
@@ -144,6 +148,12 @@ RegisterContextAscend::ReadVirtualRegister(size_t index) {
     return m_core.GetState().core.id.index;
   case kSimtThread:
     return m_core.GetViewpoint().thread;
+  case kDimX:
+    return m_core.GetState().core.thread_dim.x;
+  case kDimY:
+    return m_core.GetState().core.thread_dim.y;
+  case kDimZ:
+    return m_core.GetState().core.thread_dim.z;
   default:
     // LLDB asks every thread for this at every stop, so it must not unwind.
     if (m_concrete_frame_idx == 0)

@@ -50,6 +50,39 @@ class Cost(TestCase):
         self.assertIn(count("\n"), range(1, 100))
 
 
+class Objects(TestCase):
+    KERNEL = """#include "kernel_operator.h"
+        struct Base { int same, alone; };
+        struct Derived : Base { int same; unsigned bits : 5; };
+        extern "C" __global__ __aicore__ void kernel(__gm__ Derived *out) {
+          out->Base::same = 1, out->alone = 2, out->same = 3, out->bits = 17;
+          int8_t small = -5;
+          __ubuf__ void *buffer = (__ubuf__ void *)0x100;
+          *(__ubuf__ int8_t *)buffer = small;
+        }"""
+
+    def setUp(self):
+        super().setUp()
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "kernel.cpp").write_text(self.KERNEL)
+        subprocess.run([BUILD / "bin/msdebug-cc", "-g", "kernel.cpp", "-o", "kernel.o"],
+                       cwd=folder, check=True)
+        self.mi = self.start("--args", BUILD / "bin/msdebug-launch", "--simulator", "Ascend910B1",
+                             folder / "kernel.o", "--arg", "out:64")
+        self.mi.run_to("kernel.cpp:9")
+
+    def test_each_means_what_it_shows(self):
+        mi = self.mi
+        for command in ["create out * out", "list-children out", "list-children out.Base",
+                        "assign out.Base.same 10", "create small * small",
+                        'create chosen * "small ? out->alone : out->same"', "assign chosen 20"]:
+            mi(f"-var-{command}")
+        self.assertEqual(mi.value("*out"), "{Base = {same = 10, alone = 20}, same = 3, bits = 17}")
+        self.assertHas(mi("-var-set-format out.bits decimal"), value="17")
+        self.assertHas(mi("-var-set-format small octal"), value="0373")
+        self.assertHas(mi("-data-read-memory-bytes buffer 1")["memory"][0], contents="fb")
+
+
 class Live(TestCase):
     def setUp(self):
         super().setUp()
