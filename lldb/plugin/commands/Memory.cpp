@@ -2,6 +2,7 @@
 #include "lldb/plugin/commands/Commands.h"
 #include "lldb/plugin/commands/Rows.h"
 
+#include "lldb/Core/Disassembler.h"
 #include "lldb/DataFormatters/FormatManager.h"
 
 namespace ascend::plugin {
@@ -47,28 +48,22 @@ static Expected<uint64_t> TakeOffset(Invocation &invocation) {
   return count * size;
 }
 
-/// Reads in a format that LLDB lacks. With no words, it carries on from `last`.
-static Error ReadRows(Invocation &invocation, std::optional<Rows> &last) {
+/// Prints a stretch of memory, and the next one at each further call.
+using Reader = std::function<Error(Invocation &)>;
+
+/// For a format that LLDB lacks.
+static Expected<Reader> MakeRowReader(Invocation &invocation,
+                                      ElementType type) {
   if (!invocation.context.HasTargetScope())
     return Fail(
         "there is no memory to read; run a program, or open a core file");
-  if (!last) {
-    Expected<std::vector<addr_t>> range = LocateRange(invocation);
-    if (!range)
-      return range.takeError();
-    if (Error error =
-            Rows::Parse(invocation, *FindExtraFormat(*invocation.Get("format")),
-                        *range)
-                .moveInto(last))
-      return error;
-  }
-  return last->Print(invocation);
-}
-
-static bool WantsRows(Invocation &invocation, std::optional<Rows> &last) {
-  if (!invocation.options.empty() || !invocation.arguments.empty())
-    last.reset();
-  return last || FindExtraFormat(invocation.Get("format").value_or(""));
+  Expected<std::vector<addr_t>> range = LocateRange(invocation);
+  if (!range)
+    return range.takeError();
+  Expected<Rows> rows = Rows::Parse(invocation, type, *range);
+  if (!rows)
+    return rows.takeError();
+  return std::bind_front(&Rows::Print, *rows);
 }
 
 /// How many instructions `-f i` or `x/4i` asks for; nothing for other formats.
@@ -84,24 +79,68 @@ static std::optional<uint64_t> CountInstructions(Invocation &invocation) {
   return count;
 }
 
+static uint64_t MeasureCode(Target &target, addr_t start, uint64_t count) {
+  Address address;
+  target.ResolveLoadAddress(start, address);
+  lldb::ModuleSP module = address.GetModule();
+  lldb::DisassemblerSP code = Disassembler::FindPlugin(
+      module ? module->GetArchitecture() : target.GetArchitecture(), nullptr,
+      nullptr, nullptr, nullptr);
+  if (!code)
+    return 0;
+  code->ParseInstructions(target, address,
+                          {Disassembler::Limit::Instructions, count}, nullptr);
+  return code->GetInstructionList().GetTotalByteSize();
+}
+
 /// LLDB's own format would decode a kernel as the host's code.
-static Error ReadInstructions(Invocation &invocation, uint64_t count) {
+static Expected<Reader> MakeCodeReader(Invocation &invocation, uint64_t count) {
   Expected<addr_t> start = EvaluateAddress(invocation, invocation.arguments[0]);
   if (!start)
     return start.takeError();
-  invocation.interpreter.HandleCommand(
-      llvm::formatv("disassemble --start-address {0:x} --count {1}",
-                    Accelerator::GetPlainAddress(*start), count)
-          .str()
-          .c_str(),
-      eLazyBoolNo, invocation.result);
-  return Error::success();
+  return [count, at = Accelerator::GetPlainAddress(*start)](
+             Invocation &now) mutable -> Error {
+    now.interpreter.HandleCommand(
+        llvm::formatv("disassemble --start-address {0:x} --count {1}", at,
+                      count)
+            .str()
+            .c_str(),
+        eLazyBoolNo, now.result);
+    if (now.result.Succeeded())
+      at += MeasureCode(now.context.GetTargetRef(), at, count);
+    return Error::success();
+  };
 }
 
-static Error Read(Invocation &invocation, llvm::function_ref<void()> original) {
+static std::optional<ElementType> GetExtraFormat(Invocation &invocation) {
+  return FindExtraFormat(invocation.Get("format").value_or(""));
+}
+
+/// Null if LLDB has the format.
+static Expected<Reader> MakeReader(Invocation &invocation) {
+  if (std::optional<ElementType> type = GetExtraFormat(invocation))
+    return MakeRowReader(invocation, *type);
   if (std::optional<uint64_t> count = CountInstructions(invocation);
       count && invocation.arguments.size() == 1)
-    return ReadInstructions(invocation, *count);
+    return MakeCodeReader(invocation, *count);
+  return Reader();
+}
+
+/// With no words, as after an empty line, the last read carries on.
+static bool TakesRead(Reader &reader, Invocation &invocation) {
+  if (!invocation.options.empty() || !invocation.arguments.empty() ||
+      !invocation.context.HasTargetScope())
+    reader = nullptr;
+  return reader || GetExtraFormat(invocation) || IsForDevice(invocation);
+}
+
+static Error Read(Reader &reader, Invocation &invocation,
+                  llvm::function_ref<void()> original) {
+  if (!reader)
+    if (Error error = MakeReader(invocation).moveInto(reader))
+      return error;
+  if (reader)
+    return reader(invocation);
   Expected<uint64_t> offset = TakeOffset(invocation);
   if (!offset)
     return offset.takeError();
@@ -163,7 +202,7 @@ static Error PrintAddress(Invocation &invocation) {
 }
 
 void AddMemoryCommands(CommandInterpreter &interpreter) {
-  auto last = std::make_shared<std::optional<Rows>>();
+  auto reader = std::make_shared<Reader>();
   ExtendCommand(
       interpreter,
       {"memory read",
@@ -175,12 +214,11 @@ void AddMemoryCommands(CommandInterpreter &interpreter) {
        "float4_e1m2 and int4.\n\n"
        "    x -m UB -f float16[] -s 8 -c 2 0x200\n",
        {kMemoryOption},
-       [last](Invocation &invocation) {
-         return WantsRows(invocation, *last) || IsForDevice(invocation);
+       [reader](Invocation &invocation) {
+         return TakesRead(*reader, invocation);
        },
-       [last](Invocation &invocation, llvm::function_ref<void()> original) {
-         return WantsRows(invocation, *last) ? ReadRows(invocation, *last)
-                                             : Read(invocation, original);
+       [reader](Invocation &invocation, llvm::function_ref<void()> original) {
+         return Read(*reader, invocation, original);
        }});
   ExtendCommand(interpreter,
                 {"memory write",

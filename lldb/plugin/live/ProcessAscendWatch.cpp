@@ -23,6 +23,7 @@ Error ProcessAscend::SetWatch(Watchpoint &watchpoint, bool is_enabled) {
         "device memory can be watched only from a core that is stopped");
   if (watchpoint.WatchpointRead())
     return Fail("reads cannot be watched on a device; only changes can");
+  GetAddresses().Keep(watchpoint.GetLoadAddress());
   return session->control->GetWatches().Add(
       watchpoint.GetID(), *place->view, place->space,
       Accelerator::GetPlainAddress(watchpoint.GetLoadAddress()),

@@ -8,7 +8,8 @@ constexpr unsigned kAddressBits = 48;
 // No tag starts 0x80, as many a number mistaken for a pointer does.
 constexpr uint64_t kWildTag = 0x8400, kFragmentTag = 0x8401,
                    kNowhereTag = 0x8402, kFirstPlaceTag = 0x8403,
-                   kLastPlaceTag = 0xbfff;
+                   kPlaceTags = 0xc000 - kFirstPlaceTag;
+constexpr uint64_t kForever = UINT64_MAX;
 
 Error Place::Read(uint64_t address,
                   llvm::MutableArrayRef<uint8_t> bytes) const {
@@ -33,15 +34,52 @@ Error Place::CheckWritable(uint64_t address) const {
               space == MemorySpace::Stack ? "stack" : GetName(space));
 }
 
+/// Each table starts where the last one ended, so that an address of an earlier
+/// run, such as a watchpoint's, does not come to mean another core's memory.
+static std::atomic<uint64_t> g_tags_used;
+
+AddressTable::AddressTable() : m_first_tag(g_tags_used % kPlaceTags) {}
+
+std::optional<size_t> AddressTable::FindIndex(addr_t address) const {
+  uint64_t tag = (address >> kAddressBits) - kFirstPlaceTag;
+  size_t index = (tag + kPlaceTags - m_first_tag) % kPlaceTags;
+  return tag < kPlaceTags && index < m_entries.size() ? std::optional(index)
+                                                      : std::nullopt;
+}
+
+std::optional<size_t> AddressTable::Enter(const Place &place) {
+  if (auto known = m_indexes.find(place); known != m_indexes.end())
+    return known->second;
+  size_t index = m_entries.size();
+  if (index < kPlaceTags) {
+    m_entries.emplace_back();
+    ++g_tags_used;
+  } else {
+    auto oldest = std::ranges::min_element(m_entries, {}, &Entry::last_use);
+    if (oldest->last_use == kForever)
+      return std::nullopt;
+    m_indexes.erase(oldest->place);
+    index = oldest - m_entries.begin();
+  }
+  m_entries[index] = {place, place.view && place.view->thread ? 0 : kForever};
+  return m_indexes[place] = index;
+}
+
 addr_t AddressTable::Qualify(const Place &place, uint64_t address) {
   std::scoped_lock lock(m_mutex);
-  auto [entry, is_new] = m_indexes.try_emplace(place, m_places.size());
-  if (is_new)
-    m_places.push_back(place);
-  uint64_t tag = kFirstPlaceTag + entry->second;
-  if (address >> kAddressBits || tag > kLastPlaceTag)
+  std::optional<size_t> index = Enter(place);
+  if (address >> kAddressBits || !index)
     return kWildTag << kAddressBits;
-  return tag << kAddressBits | address;
+  m_entries[*index].last_use = std::max(m_entries[*index].last_use, ++m_uses);
+  return (kFirstPlaceTag + (m_first_tag + *index) % kPlaceTags)
+             << kAddressBits |
+         address;
+}
+
+void AddressTable::Keep(addr_t address) {
+  std::scoped_lock lock(m_mutex);
+  if (std::optional<size_t> index = FindIndex(address))
+    m_entries[*index].last_use = kForever;
 }
 
 addr_t
@@ -72,9 +110,9 @@ Expected<Place> AddressTable::Resolve(addr_t address) const {
   if (tag == kNowhereTag)
     return Fail("the value is not in the device's memory, so it has no "
                 "address; at -O0 each variable has one");
-  if (tag - kFirstPlaceTag >= m_places.size())
-    return Fail("the address is in none of the device's memories");
-  return m_places[tag - kFirstPlaceTag];
+  if (std::optional<size_t> index = FindIndex(address))
+    return m_entries[*index].place;
+  return Fail("the address is in none of the device's memories");
 }
 
 Error AddressTable::Read(addr_t address,

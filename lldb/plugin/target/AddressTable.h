@@ -25,7 +25,13 @@ struct Place {
 
 class AddressTable {
 public:
+  AddressTable();
+
+  /// There are more SIMT threads than tags. Once all are taken, the thread that
+  /// has gone unused the longest gives up its own.
   addr_t Qualify(const Place &place, uint64_t address);
+  /// Exempts an address from that.
+  void Keep(addr_t address);
   /// An address for a variable that exists only in parts. It is good until the
   /// device runs again.
   addr_t AddFragments(llvm::ArrayRef<std::optional<uint8_t>> bytes);
@@ -39,8 +45,18 @@ public:
   Error Read(addr_t address, llvm::MutableArrayRef<uint8_t> bytes) const;
 
 private:
+  struct Entry {
+    Place place;
+    uint64_t last_use;
+  };
+
+  std::optional<size_t> Enter(const Place &place);
+  std::optional<size_t> FindIndex(addr_t address) const;
+
   mutable std::mutex m_mutex;
-  std::vector<Place> m_places;
+  const uint64_t m_first_tag;
+  uint64_t m_uses = 0;
+  std::vector<Entry> m_entries;
   std::map<Place, size_t> m_indexes;
   std::vector<std::optional<uint8_t>> m_fragments;
   /// Addresses of fragments are never used twice.
