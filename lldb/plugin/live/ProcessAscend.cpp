@@ -222,6 +222,14 @@ static Error Write(const Place &place, uint64_t address,
   return static_cast<LiveDevice &>(*place.device).WriteGlobal(address, bytes);
 }
 
+Status ProcessAscend::DoGetMemoryRegionInfo(addr_t address,
+                                            MemoryRegionInfo &region) {
+  if (!Accelerator::IsQualified(address))
+    return ProcessGDBRemote::DoGetMemoryRegionInfo(address, region);
+  region = DescribeRegion(address);
+  return {};
+}
+
 size_t ProcessAscend::DoWriteMemory(addr_t address, const void *buffer,
                                     size_t size, Status &status) {
   if (FindLoad(address)) {

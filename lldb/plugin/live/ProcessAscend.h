@@ -62,6 +62,8 @@ public:
                       Status &status) override;
   size_t DoWriteMemory(addr_t address, const void *buffer, size_t size,
                        Status &status) override;
+  Status DoGetMemoryRegionInfo(addr_t address,
+                               MemoryRegionInfo &region) override;
   Status EnableBreakpointSite(BreakpointSite *site) override;
   Status DisableBreakpointSite(BreakpointSite *site) override;
   Status EnableWatchpoint(lldb::WatchpointSP watchpoint, bool notify) override;

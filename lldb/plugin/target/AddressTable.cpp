@@ -4,7 +4,6 @@
 
 namespace ascend::plugin {
 
-constexpr unsigned kAddressBits = 48;
 // No tag starts 0x80, as many a number mistaken for a pointer does.
 constexpr uint64_t kWildTag = 0x8400, kFragmentTag = 0x8401,
                    kNowhereTag = 0x8402, kFirstPlaceTag = 0x8403,

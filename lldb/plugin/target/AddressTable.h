@@ -25,6 +25,9 @@ struct Place {
 
 class AddressTable {
 public:
+  static constexpr unsigned kAddressBits = 48;
+  static constexpr uint64_t kSpan = uint64_t(1) << kAddressBits;
+
   AddressTable();
 
   /// There are more SIMT threads than tags. Once all are taken, the thread that

@@ -11,29 +11,51 @@
 namespace ascend::plugin {
 namespace {
 
+/// Only a finite one in decimal. LLDB prints a format that it lacks in hex.
+std::optional<double> ParseNumber(llvm::StringRef text) {
+  double number = 0;
+  return !text.empty() && !text.starts_with("0x") &&
+                 llvm::to_float(text, number) && std::isfinite(number)
+             ? std::optional(number)
+             : std::nullopt;
+}
+
 llvm::json::Value ValueToJson(ValueObject &value) {
   uint32_t kind = value.GetTypeInfo();
   if (kind & lldb::eTypeIsPointer)
     return Hex(value.GetValueAsUnsigned(0));
+  // That of bfloat16 and its kin.
+  if (std::optional<double> number = ParseNumber(value.GetSummaryAsCString()))
+    return *number;
   if (bool is_signed; value.GetCompilerType().IsIntegerType(is_signed))
     return is_signed ? llvm::json::Value(value.GetValueAsSigned(0))
                      : llvm::json::Value(value.GetValueAsUnsigned(0));
   if (const char *text = value.GetValueAsCString()) {
-    double number;
-    bool is_finite = kind & lldb::eTypeIsFloat &&
-                     llvm::to_float(text, number) && std::isfinite(number);
-    return is_finite ? number : TextToJson(text);
+    if (kind & lldb::eTypeIsEnumeration)
+      return TextToJson(text);
+    llvm::StringRef summary = value.GetSummaryAsCString();
+    std::optional<double> number = ParseNumber(text);
+    return number ? *number : TextToJson(summary.empty() ? text : summary);
   }
   llvm::json::Array elements;
   llvm::json::Object members;
   for (uint32_t index = 0; index < value.GetNumChildrenIgnoringErrors();
        ++index) {
     lldb::ValueObjectSP child = value.GetChildAtIndex(index);
-    if (child && kind & lldb::eTypeIsArray)
-      elements.push_back(ValueToJson(*child));
-    else if (child)
+    if (!child)
+      continue;
+    llvm::json::Value json = ValueToJson(*child);
+    if (kind & lldb::eTypeIsArray)
+      elements.push_back(std::move(json));
+    else if (child->GetName())
       members[llvm::json::fixUTF8(child->GetName().GetStringRef())] =
-          ValueToJson(*child);
+          std::move(json);
+    else if (llvm::json::Object *inner =
+                 json.getAsObject()) // All anonymous unions share one key.
+      for (auto &member : *inner)
+        members.try_emplace("", llvm::json::Object())
+            .first->second.getAsObject()
+            ->insert({member.first, member.second});
   }
   if (kind & lldb::eTypeIsArray)
     return elements;

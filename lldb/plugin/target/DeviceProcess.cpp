@@ -125,13 +125,42 @@ std::optional<size_t> DeviceProcess::ReadDeviceMemory(addr_t address,
   // A disassembler asks for more than it needs.
   if (load)
     bytes = bytes.take_front(load->lldb_base + load->code->GetSize() - address);
-  if (Accelerator::IsQualified(address))
-    status = Status::FromError(m_addresses.Read(address, bytes));
-  else if (load)
-    status = Status::FromError(load->device->ReadGlobal(address, bytes));
-  else
+  if (!load && !Accelerator::IsQualified(address))
     return std::nullopt;
-  return status.Success() ? bytes.size() : 0;
+  auto read = [&](size_t offset, size_t count) {
+    return Accelerator::IsQualified(address)
+               ? m_addresses.Read(address + offset, bytes.slice(offset, count))
+               : load->device->ReadGlobal(address + offset,
+                                          bytes.slice(offset, count));
+  };
+  status = Status::FromError(read(0, bytes.size()));
+  if (status.Success())
+    return bytes.size();
+
+  // An IDE's memory view asks for more than most buffers hold, and is to get
+  // what there is. That is not worth the requests for a mere value.
+  constexpr size_t kLargestValue = 1024;
+  size_t done = 0;
+  if (bytes.size() > kLargestValue)
+    for (size_t count = std::bit_floor(bytes.size() - 1); count; count /= 2)
+      if (done + count < bytes.size() && !llvm::errorToBool(read(done, count)))
+        done += count;
+  return done;
+}
+
+MemoryRegionInfo DeviceProcess::DescribeRegion(addr_t address) const {
+  uint64_t plain = Accelerator::GetPlainAddress(address);
+  std::optional<Place> place =
+      llvm::expectedToOptional(m_addresses.Resolve(address));
+  MemoryRegionInfo region;
+  region.GetRange() = {address, AddressTable::kSpan - plain};
+  region.SetLLDBPermissions(
+      !place ? 0
+             : lldb::ePermissionsReadable |
+                   (llvm::errorToBool(place->CheckWritable(plain))
+                        ? 0
+                        : lldb::ePermissionsWritable));
+  return region;
 }
 
 } // namespace ascend::plugin

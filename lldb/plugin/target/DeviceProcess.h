@@ -60,6 +60,9 @@ public:
   void RemoveLoad(const Load &load);
 
 protected:
+  /// For a qualified address: what the driver allows in that memory. Where it
+  /// ends is found out only by trying.
+  MemoryRegionInfo DescribeRegion(addr_t address) const;
   /// Nothing if the address is the host's.
   std::optional<size_t> ReadDeviceMemory(addr_t address, void *buffer,
                                          size_t size, Status &status);

@@ -30,6 +30,15 @@ async function debugKernel(ide) {
   assert.equal(await ide.evaluate("x[9]", threadId), "2.5");
   await assert.rejects(assign(locals.tile));
 
+  const write = ({ memoryReference }) =>
+    ide.ask("writeMemory", { memoryReference, data: Buffer.from([0, 0, 0xc0, 0x3f]).toString("base64") });
+  await write(page[0]);
+  assert.equal(await ide.evaluate("x[1000000]", threadId), "1.5");
+  await assert.rejects(write(inUb));
+  // A view's page reaches past the end of UB.
+  const end = await ide.ask("readMemory", { memoryReference: inUb.memoryReference, offset: 0x2f000, count: 1 << 17 });
+  assert.equal(Buffer.from(end.data ?? "", "base64").length, 0x1000);
+
   const { instructionPointerReference: memoryReference } = await ide.getFrame(threadId);
   const { instructions } = await ide.ask("disassemble", {
     memoryReference, instructionOffset: -2, instructionCount: 4,
