@@ -18,8 +18,9 @@ Expected<SBValue> Scope::Evaluate(const std::string &expression) const {
   SBFrame where = frame;
   if (expression == "$_thread" || expression == "$_gthread")
     return MakeInteger(target, eBasicTypeInt, thread ? thread.GetIndexID() : 0);
-  if (SBValue value =
-          where ? EvaluateSimpleExpression(expression, *this) : SBValue())
+  if (SBValue value = where
+                          ? EvaluateSimpleExpression(expression, frame, target)
+                          : SBValue())
     return value;
 
   SBExpressionOptions options;

@@ -91,8 +91,8 @@ Operand Apply(const Operator &op, std::optional<Integer> a,
 
 class Parser {
 public:
-  Parser(StringRef text, const Scope &scope)
-      : m_text(text), m_frame(scope.frame), m_target(scope.target) {}
+  Parser(StringRef text, SBFrame frame, SBTarget target)
+      : m_text(text), m_frame(frame), m_target(target) {}
 
   SBValue ParseAll() {
     constexpr BasicType kTypes[] = {eBasicTypeInt, eBasicTypeUnsignedInt,
@@ -219,9 +219,11 @@ private:
 
 } // namespace
 
-SBValue EvaluateSimpleExpression(StringRef text, const Scope &scope) {
+SBValue EvaluateSimpleExpression(StringRef text, SBFrame frame,
+                                 SBTarget target) {
   // The length bounds the depth of recursion.
-  return text.size() <= 256 ? Parser(text, scope).ParseAll() : SBValue();
+  return text.size() <= 256 ? Parser(text, frame, target).ParseAll()
+                            : SBValue();
 }
 
 SBValue MakeInteger(SBTarget target, BasicType basic_type, uint64_t bits) {

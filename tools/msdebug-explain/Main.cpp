@@ -1,8 +1,8 @@
 #include "libascend/diagnosis/Binaries.h"
-#include "libascend/diagnosis/Input.h"
 #include "libascend/diagnosis/RawFault.h"
 #include "libascend/diagnosis/Report.h"
 #include "libascend/support/Text.h"
+#include "tools/msdebug-explain/Input.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Process.h"

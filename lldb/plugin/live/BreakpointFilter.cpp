@@ -1,6 +1,5 @@
 #include "lldb/plugin/live/BreakpointFilter.h"
 
-#include "lldb/plugin/live/LiveDevices.h"
 #include "lldb/plugin/symbols/BreakpointFrame.h"
 #include "lldb/plugin/symbols/SourcePlace.h"
 
@@ -9,7 +8,7 @@
 namespace ascend::plugin {
 
 lldb::BreakpointSiteSP BreakpointFilter::FindSite(uint64_t pc) const {
-  std::optional<Load> load = m_process.FindLoad(*m_session.device, pc);
+  std::optional<Load> load = m_process.FindLoad(*m_owner.device, pc);
   return load ? m_process.AsProcess().GetBreakpointSiteList().FindByAddress(
                     load->ToLldb(pc))
               : nullptr;
@@ -43,15 +42,15 @@ bool BreakpointFilter::IsSelective(uint64_t pc) {
 }
 
 bool BreakpointFilter::IsBetweenLines(uint64_t pc) {
-  std::optional<Load> load = m_process.FindLoad(*m_session.device, pc);
+  std::optional<Load> load = m_process.FindLoad(*m_owner.device, pc);
   return load && SourcePlace(*load->module, pc - load->base).IsBetweenLines();
 }
 
 bool BreakpointFilter::IsFor(const ThreadSpec &threads, CoreId core) const {
   Process &process = m_process.AsProcess();
-  lldb::tid_t id = m_session.GetThreadId(core);
+  lldb::tid_t id = m_owner.GetThreadId(core);
   return threads.TIDMatches(id) &&
-         threads.NameMatches(m_session.GetThreadName(core).c_str()) &&
+         threads.NameMatches(m_owner.GetThreadName(core).c_str()) &&
          (threads.GetIndex() == LLDB_INVALID_INDEX32 ||
           (process.HasAssignedIndexIDToThread(id) &&
            threads.IndexMatches(process.AssignIndexIDToThread(id))));
@@ -64,7 +63,7 @@ bool BreakpointFilter::Wants(const CoreState &core, Viewpoint view,
     if (threads && !IsFor(*threads, core.id))
       continue;
     llvm::StringRef text = location->GetCondition().GetText();
-    std::optional<Load> load = m_process.FindLoad(*m_session.device, pc);
+    std::optional<Load> load = m_process.FindLoad(*m_owner.device, pc);
     if (text.empty() || !load)
       return true;
 
@@ -75,7 +74,7 @@ bool BreakpointFilter::Wants(const CoreState &core, Viewpoint view,
                                              CountHiddenFrames(pc));
     if (!entry->second)
       return true;
-    CallStack stack(*m_session.device, view, *load, pc, pc, core.position);
+    CallStack stack(*m_owner.device, view, *load, pc, pc, core.position);
     if (entry->second->Evaluate(core, *stack.GetFrame(0)).value_or(true))
       return true;
   }

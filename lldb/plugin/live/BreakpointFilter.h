@@ -4,17 +4,16 @@
 #pragma once
 
 #include "libascend/live/RunControl.h"
+#include "lldb/plugin/live/NumberedDevice.h"
 #include "lldb/plugin/live/SimpleCondition.h"
 #include "lldb/plugin/target/DeviceProcess.h"
 
 namespace ascend::plugin {
 
-struct Session;
-
 class BreakpointFilter : public HitFilter {
 public:
-  BreakpointFilter(DeviceProcess &process, Session &session)
-      : m_process(process), m_session(session) {}
+  BreakpointFilter(DeviceProcess &process, const NumberedDevice &owner)
+      : m_process(process), m_owner(owner) {}
 
   bool IsSelective(uint64_t pc) override;
   bool Wants(const CoreState &core, Viewpoint view, uint64_t pc) override;
@@ -30,7 +29,7 @@ private:
   bool IsFor(const ThreadSpec &threads, CoreId core) const;
 
   DeviceProcess &m_process;
-  Session &m_session;
+  const NumberedDevice &m_owner;
   /// By address and text. Null for one that only LLDB can evaluate.
   std::map<std::tuple<const KernelCode *, uint64_t, std::string>,
            std::unique_ptr<SimpleCondition>>

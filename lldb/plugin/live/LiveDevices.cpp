@@ -1,12 +1,10 @@
 #include "lldb/plugin/live/LiveDevices.h"
 
-#include "libascend/chip/Names.h"
 #include "libascend/setup/Check.h"
 #include "libascend/support/Text.h"
 #include "lldb/plugin/live/RunSettings.h"
 #include "lldb/plugin/symbols/ObjectFileAscend.h"
 #include "lldb/plugin/target/KernelModules.h"
-#include "lldb/plugin/target/ThreadAscend.h"
 
 #include "lldb/Host/HostInfo.h"
 
@@ -16,15 +14,6 @@ namespace ascend::plugin {
 
 /// More than the streams of a device hold in their queues.
 constexpr size_t kLaunchesKept = 4096;
-
-lldb::tid_t Session::GetThreadId(CoreId core) const {
-  return ThreadAscend::GetThreadId(ordinal, core);
-}
-
-std::string Session::GetThreadName(CoreId core) const {
-  return GetName(core) +
-         (ordinal ? " on device " + std::to_string(device->GetId()) : "");
-}
 
 LiveDevices::LiveDevices(DeviceProcess &process, HaltListener listener)
     : m_process(process),

@@ -11,17 +11,12 @@
 namespace ascend::plugin {
 
 /// One device of one process.
-struct Session {
+struct Session : NumberedDevice {
   Session(DeviceProcess &process, std::shared_ptr<LiveDevice> device,
           unsigned ordinal)
-      : device(device), ordinal(ordinal), filter(process, *this),
+      : NumberedDevice{device, ordinal}, filter(process, *this),
         control(std::make_shared<RunControl>(device, filter)) {}
 
-  lldb::tid_t GetThreadId(CoreId core) const;
-  std::string GetThreadName(CoreId core) const;
-
-  const std::shared_ptr<LiveDevice> device;
-  const unsigned ordinal;
   BreakpointFilter filter;
   const Monitor::Control control;
 };

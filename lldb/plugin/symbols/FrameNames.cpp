@@ -1,7 +1,6 @@
 #include "lldb/plugin/symbols/FrameNames.h"
 
 #include "libascend/binary/SymbolNames.h"
-#include "lldb/plugin/tensor/Formatters.h"
 
 #include "lldb/Core/FormatEntity.h"
 

@@ -1,6 +1,7 @@
 // LocalTensor and GlobalTensor, as lists of their elements.
 
 #include "libascend/chip/Names.h"
+#include "lldb/plugin/symbols/FrameNames.h"
 #include "lldb/plugin/tensor/Formatters.h"
 #include "lldb/plugin/tensor/Item.h"
 

@@ -5,7 +5,6 @@
 
 #include "lldb/DataFormatters/TypeSummary.h"
 #include "lldb/DataFormatters/TypeSynthetic.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace ascend::plugin {
 
@@ -41,13 +40,6 @@ std::unique_ptr<ItemList> MakeElementList(ValueObject &tensor);
 std::unique_ptr<ItemList> MakeBufferList(ValueObject &owner);
 /// "0x200, 256 bytes, ENQUE", for a TBufType.
 std::string DescribeBuffer(ValueObject &buffer);
-
-/// While it lives, this thread's summaries of tensors read no elements, as
-/// suits the arguments of a frame.
-struct BriefSummaries : llvm::SaveAndRestore<bool> {
-  BriefSummaries() : SaveAndRestore(wanted, true) {}
-  static inline thread_local bool wanted = false;
-};
 
 void AddTensorFormatters();
 

@@ -1,4 +1,4 @@
-#include "libascend/diagnosis/Input.h"
+#include "tools/msdebug-explain/Input.h"
 
 #include "libascend/binary/Container.h"
 #include "libascend/core/Container.h"
