@@ -73,7 +73,7 @@ void RewriteQualifiers(std::string &text, std::string &prefix) {
 void AddSimtBuiltins(const ExecutionContext &context, llvm::StringRef text,
                      std::string &prefix) {
   prefix += "struct __dim3 { unsigned x, y, z; };\n";
-  for (auto [name, members] :
+  for (const auto &[name, members] :
        {std::pair<std::string, const char *>("blockDim",
                                              "$dim_x, $dim_y, $dim_z"),
         {"threadIdx", "$thread % $dim_x, $thread / $dim_x % $dim_y, $thread / "
