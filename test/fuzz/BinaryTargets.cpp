@@ -3,7 +3,10 @@
 #include "libascend/isa/Listing.h"
 #include "libascend/isa/Targets.h"
 #include "libascend/unwind/ValueFlow.h"
+#include "libascend/binary/LineHeader.h"
 #include "test/fuzz/Target.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 
 namespace ascend::fuzz {
 namespace {
@@ -25,6 +28,17 @@ Target relocations("relocations", [](Bytes input) {
   if (std::optional<CodeListing> listing = Try(CodeListing::Create(*image)))
     for (const DeviceFunction &function : image->GetFunctions().take_front(8))
       listing->DescribeAddress(function.address);
+});
+
+/// What the check lets pass must not bring LLVM's parser down.
+Target line_header("line-header", [](Bytes input) {
+  if (llvm::errorToBool(CheckLineHeader(input, 0)))
+    return;
+  static const auto context = llvm::DWARFContext::create({}, /*AddrSize=*/8);
+  uint64_t offset = 0;
+  llvm::consumeError(llvm::DWARFDebugLine::Prologue().parse(
+      {input, /*IsLittleEndian=*/true, 8}, &offset, llvm::consumeError,
+      *context));
 });
 
 /// Unwinding without frame tables, and the tests of what DWARF claims.

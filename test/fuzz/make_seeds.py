@@ -117,6 +117,8 @@ def make_seeds() -> dict[str, list[bytes]]:
         "location": [b"\x08\x91\x10\x31\x16\x18\x92\x5e\x00",
                      b"\x08\x92\x41\x00\x9f\x93\x04\x92\x42\x08\x23\x04\x06\x93\x04"],
         "log": [path.read_bytes() for path in sorted(TESTS.glob("explain/Inputs/logs/*.log"))],
+        "line-header": [struct.pack("<IHBBI6B", 27, 5, 8, 0, 19, 4, 1, 1, 251, 14, 1)
+                        + b"\1\1\x08\1d\0" + b"\1\1\x08\1f\0"],
         "meta": [struct.pack("<HHIHH4xQ", 1, 4, 3, 14, 12, 7)],
         "mi": [b'12-break-insert -t -c "i == \\"2\\"\\n" -i 3 --thread 1 --line 4 k.cpp:5',
                b"-exec-arguments 'a b' \"c\\$\" d\\ e", b"-stack-list-arguments --all-values 0 1"],
