@@ -18,6 +18,9 @@ constexpr char kBlockedNotice[] =
 Status ProcessAscend::WillResume() {
   if (Error error = CheckAlive())
     return Status::FromError(std::move(error));
+  // LLDB takes requests while it tests a condition, and then resumes by itself.
+  if (m_is_resumed.exchange(true))
+    return Status::FromErrorString("the program is running");
   // A step goes on past a breakpoint only if that did not stop the program.
   lldb::EventSP stop = GetStopEventForStopID(GetStopID());
   bool has_stopped = !ProcessEventData::GetRestartedFromEvent(stop.get());
@@ -37,8 +40,10 @@ Status ProcessAscend::WillResume() {
 
 Status ProcessAscend::StartStep(LiveThread &thread) {
   Session *session = m_devices.Find(thread.GetDevice().get());
-  if (!session)
+  if (!session) {
+    m_is_resumed = false;
     return Status::FromErrorString("the core's device is gone");
+  }
   m_is_core_step = true;
   m_stepped = thread.GetID();
   auto run = [control = session->control, plan = thread.GetStepPlan(),
@@ -72,6 +77,7 @@ Status ProcessAscend::DoResume(lldb::RunDirection direction) {
     m_is_host_running = true;
   }
   Status status = ProcessGDBRemote::DoResume(direction);
+  m_is_resumed = status.Success();
   if (status.Success() && !is_host_alone) {
     m_cores.Clear();
     for (Session *session : m_devices.GetSessions())
@@ -186,6 +192,7 @@ void ProcessAscend::Show(const std::optional<Halted> &halted,
 
 void ProcessAscend::RefreshStateAfterStop() {
   std::scoped_lock resuming(m_resume_mutex);
+  m_is_resumed = false;
   std::unique_lock lock(m_halt_mutex);
   m_is_host_running = false;
   lock.unlock();
@@ -196,8 +203,13 @@ void ProcessAscend::RefreshStateAfterStop() {
   lock.unlock();
 
   m_devices.Drain();
-  if (m_is_pause_wanted.exchange(false) && !halted)
-    halted = PauseDevices();
+  if (m_is_pause_wanted.exchange(false)) {
+    if (!halted)
+      halted = PauseDevices();
+    // LLDB tests no condition at an interrupt, so the hit waits for `continue`.
+    if (halted && halted->halt.reason == Reason::Breakpoint)
+      halted->halt.reason = Reason::Paused;
+  }
   LiveThread *cause = UpdateCores(halted);
   if (!m_is_core_step)
     ProcessGDBRemote::RefreshStateAfterStop();

@@ -91,4 +91,4 @@ async function runAll(makeClient, scenarios) {
   process.exit();
 }
 
-module.exports = { Client, build, lineOf, runAll, program: path.join(build, "test/ide/scale") };
+module.exports = { Client, build, lineOf, runAll, source, program: path.join(build, "test/ide/scale") };

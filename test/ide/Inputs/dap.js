@@ -1,7 +1,7 @@
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
-const { Client, build, lineOf, program, runAll } = require("./clients");
+const { Client, build, lineOf, program, runAll, source } = require("./clients");
 
 async function debugKernel(ide) {
   let stops = 0;
@@ -69,6 +69,18 @@ async function useConditionAndLogPoint(ide) {
   assert.match(ide.output, /next is 102\n/);
 }
 
+/** LLDB counts the program as stopped while it tests a condition. */
+async function pauseAmidConditions(ide) {
+  const { threadId } = await ide.begin("launch", { program, args: ["48"] }, [{ line: lineOf("loop") }]);
+  const breakpoints = [{ line: lineOf("loop"), condition: "(long)i < 0" }];
+  await ide.send("setBreakpoints", { source: { path: source }, breakpoints });
+  for (let round = 0; round < 5; ++round) {
+    await ide.send("continue", { threadId });
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    await ide.expect("stopped", () => ide.send("pause", { threadId }));
+  }
+}
+
 async function logEveryCore(ide) {
   await ide.begin("launch", { program }, [
     { line: lineOf("in Twice"), logMessage: "number {number}" },
@@ -116,5 +128,5 @@ async function attach(ide) {
 }
 
 runAll(() => new Client("env", "msdebug-dap"),
-       [debugKernel, useConditionAndLogPoint, logEveryCore, meetFault, changeSimtThread, openCore,
-        attach]);
+       [debugKernel, useConditionAndLogPoint, pauseAmidConditions, logEveryCore, meetFault,
+        changeSimtThread, openCore, attach]);

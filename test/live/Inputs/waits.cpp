@@ -92,3 +92,8 @@ extern "C" __global__ __aicore__ void follows(__gm__ volatile int32_t *flag) {
   // clang-format on
   flag[16] = 1;
 }
+
+extern "C" __global__ __aicore__ void count(GM_ADDR result) {
+  for (uint64_t turns = 0;; turns++)
+    result[0] = turns; // each turn
+}
