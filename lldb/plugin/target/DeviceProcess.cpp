@@ -140,11 +140,13 @@ std::optional<size_t> DeviceProcess::ReadDeviceMemory(addr_t address,
   // An IDE's memory view asks for more than most buffers hold, and is to get
   // what there is. That is not worth the requests for a mere value.
   constexpr size_t kLargestValue = 1024;
+  // Nor is it where nothing can be read, as each request may be timing out.
+  if (bytes.size() <= kLargestValue || llvm::errorToBool(read(0, 1)))
+    return 0;
   size_t done = 0;
-  if (bytes.size() > kLargestValue)
-    for (size_t count = std::bit_floor(bytes.size() - 1); count; count /= 2)
-      if (done + count < bytes.size() && !llvm::errorToBool(read(done, count)))
-        done += count;
+  for (size_t count = std::bit_floor(bytes.size() - 1); count; count /= 2)
+    if (done + count < bytes.size() && !llvm::errorToBool(read(done, count)))
+      done += count;
   return done;
 }
 
