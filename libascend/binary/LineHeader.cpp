@@ -19,6 +19,8 @@ constexpr Form kForms[] = {
 /// The folders or the files: the forms of an entry, and then the entries.
 static bool SkipEntries(const llvm::DWARFDataExtractor &data, uint64_t &at,
                         DwarfFormat format) {
+  if (!data.isValidOffset(at)) // Which getULEB128 takes for granted.
+    return false;
   llvm::SmallVector<Form> forms;
   for (unsigned count = data.getU8(&at); count; --count) {
     data.getULEB128(&at); // What the value means.
@@ -52,7 +54,8 @@ Error CheckLineHeader(llvm::ArrayRef<uint8_t> debug_line, uint64_t offset) {
   at += opcode_base ? opcode_base - 1 : 0;
   if (SkipEntries(data, at, format) && SkipEntries(data, at, format))
     return Error::success();
-  return Fail("the line table at {0:x} has an unreadable list of files", offset);
+  return Fail("the line table at {0:x} has an unreadable list of files",
+              offset);
 }
 
 } // namespace ascend
