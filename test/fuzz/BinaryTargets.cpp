@@ -1,9 +1,9 @@
 #include "libascend/binary/Container.h"
 #include "libascend/binary/KernelJson.h"
+#include "libascend/binary/LineHeader.h"
 #include "libascend/isa/Listing.h"
 #include "libascend/isa/Targets.h"
 #include "libascend/unwind/ValueFlow.h"
-#include "libascend/binary/LineHeader.h"
 #include "test/fuzz/Target.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"

@@ -43,10 +43,10 @@ lldb::ValueObjectSP ItemList::GetSyntheticValue() {
   if (status.Success())
     return nullptr;
   return m_stand_in = ValueObject::CreateValueObjectFromAPInt(
-      m_backend.GetTargetSP(), llvm::APInt(32, m_count),
-      m_backend.GetCompilerType().GetBasicTypeFromAST(
-          lldb::eBasicTypeUnsignedInt),
-      "count");
+             m_backend.GetTargetSP(), llvm::APInt(32, m_count),
+             m_backend.GetCompilerType().GetBasicTypeFromAST(
+                 lldb::eBasicTypeUnsignedInt),
+             "count");
 }
 
 namespace {
