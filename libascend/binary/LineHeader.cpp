@@ -52,10 +52,11 @@ Error CheckLineHeader(llvm::ArrayRef<uint8_t> debug_line, uint64_t offset) {
   at += 2 + getDwarfOffsetByteSize(format) + 5;
   uint8_t opcode_base = data.getU8(&at);
   at += opcode_base ? opcode_base - 1 : 0;
-  if (SkipEntries(data, at, format) && SkipEntries(data, at, format))
-    return Error::success();
-  return Fail("the line table at {0:x} has an unreadable list of files",
-              offset);
+  for (llvm::StringRef list : {"folders", "files"})
+    if (!SkipEntries(data, at, format))
+      return Fail("the line table at {0:x} has an unreadable list of {1}",
+                  offset, list);
+  return Error::success();
 }
 
 } // namespace ascend
