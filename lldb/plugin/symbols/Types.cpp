@@ -9,6 +9,11 @@
 
 namespace ascend::plugin {
 
+bool IsDeviceType(const CompilerType &type) {
+  auto types = type.GetTypeSystem<TypeSystemClang>();
+  return types && llvm::Triple(types->GetTargetTriple()).isSPIR();
+}
+
 std::optional<MemorySpace> GetSpaceOfType(const CompilerType &type) {
   clang::QualType clang_type = ClangUtil::GetQualType(type);
   if (clang_type.isNull() ||

@@ -11,6 +11,8 @@
 
 namespace ascend::plugin {
 
+bool IsDeviceType(const CompilerType &type);
+
 /// The memory that objects of this type are in, if the type says.
 std::optional<MemorySpace> GetSpaceOfType(const CompilerType &type);
 CompilerType WithSpace(const CompilerType &type, MemorySpace space);

@@ -1,5 +1,7 @@
 #include "lldb/plugin/tensor/Formatters.h"
 
+#include "lldb/plugin/symbols/Types.h"
+
 #include "lldb/DataFormatters/DataVisualization.h"
 #include "lldb/DataFormatters/FormattersHelpers.h"
 
@@ -53,38 +55,50 @@ namespace {
 
 using MakeList = std::unique_ptr<ItemList> (*)(ValueObject &);
 
+bool IsOnCore(ValueObject &value) { return GetCoreOf(value) != nullptr; }
+
+/// A launch's arguments have no core yet.
+bool IsOfDevice(ValueObject &value) {
+  return IsOnCore(value) || IsDeviceType(value.GetCompilerType());
+}
+
 /// Host code built for the vendor's CPU emulation has types of the same names,
 /// and these are left as they are.
 class DeviceSummary : public CXXFunctionSummaryFormat {
 public:
-  using Describe = std::function<std::string(ValueObject &, ThreadAscend &)>;
+  using Applies = bool (*)(ValueObject &);
+  using Describe = std::function<std::string(ValueObject &)>;
 
-  DeviceSummary(Describe describe, bool shows_children)
+  DeviceSummary(Applies applies, Describe describe, bool shows_children)
       : CXXFunctionSummaryFormat(
             Flags()
                 .SetCascades()
                 .SetSkipPointers()
                 .SetDontShowValue()
                 .SetDontShowChildren(!shows_children),
-            [describe](ValueObject &value, Stream &stream,
-                       const TypeSummaryOptions &) {
-              const std::shared_ptr<ThreadAscend> core = GetCoreOf(value);
-              if (core)
-                stream << describe(*value.GetNonSyntheticValue(), *core);
-              return core != nullptr;
+            [applies, describe](ValueObject &value, Stream &stream,
+                                const TypeSummaryOptions &) {
+              if (!applies(value))
+                return false;
+              stream << describe(*value.GetNonSyntheticValue());
+              return true;
             },
-            "Ascend C") {}
+            "Ascend C"),
+        m_applies(applies) {}
 
   bool DoesPrintChildren(ValueObject *value) const override {
-    if (value && !GetCoreOf(*value))
+    if (value && !m_applies(*value))
       return true;
     return CXXFunctionSummaryFormat::DoesPrintChildren(value) &&
            (!value || value->HasChildren());
   }
+
+private:
+  Applies m_applies;
 };
 
 /// A number, or a byte with two, in a format that LLDB cannot print.
-std::string DescribeNumber(ValueObject &value, ThreadAscend &) {
+std::string DescribeNumber(ValueObject &value) {
   const std::optional<ElementType> type =
       GetElementType(value.GetCompilerType().GetNonReferenceType());
   Status status;
@@ -106,8 +120,11 @@ void AddList(const lldb::TypeCategoryImplSP &category, llvm::StringRef pattern,
   category->AddTypeSummary(
       pattern, lldb::eFormatterMatchRegex,
       std::make_shared<DeviceSummary>(
-          [make](ValueObject &value, ThreadAscend &core) {
-            Expected<std::string> text = make(value)->Summarize(core);
+          IsOnCore,
+          [make](ValueObject &value) {
+            const std::shared_ptr<ThreadAscend> core = GetCoreOf(value);
+            Expected<std::string> text =
+                core ? make(value)->Summarize(*core) : Fail("unavailable");
             return text ? *text : "<" + toString(text.takeError()) + ">";
           },
           shows_children));
@@ -117,7 +134,7 @@ void AddList(const lldb::TypeCategoryImplSP &category, llvm::StringRef pattern,
           SyntheticChildren::Flags().SetCascades().SetSkipPointers(),
           "Ascend C",
           [make](CXXSyntheticChildren *, const lldb::ValueObjectSP &value) {
-            return GetCoreOf(*value) ? make(*value).release() : nullptr;
+            return IsOnCore(*value) ? make(*value).release() : nullptr;
           }));
 }
 
@@ -134,17 +151,16 @@ void AddTensorFormatters() {
   AddList(category, "^AscendC::((TQue|TQueBind|TBuf)<.+>|TPipe)$",
           MakeBufferList,
           /*shows_children=*/true);
-  category->AddTypeSummary("AscendC::TBufType", lldb::eFormatterMatchExact,
-                           std::make_shared<DeviceSummary>(
-                               [](ValueObject &buffer, ThreadAscend &) {
-                                 return DescribeBuffer(buffer);
-                               },
-                               /*shows_children=*/false));
-  category->AddTypeSummary("^([A-Za-z]+::)?(__bf16|(bfloat16|hifloat8|(float8|"
-                           "fp8|float4|fp4x2)_e[1-8]m[0-3](fn|x2)?)_t)$",
-                           lldb::eFormatterMatchRegex,
-                           std::make_shared<DeviceSummary>(
-                               DescribeNumber, /*shows_children=*/false));
+  category->AddTypeSummary(
+      "AscendC::TBufType", lldb::eFormatterMatchExact,
+      std::make_shared<DeviceSummary>(IsOnCore, DescribeBuffer,
+                                      /*shows_children=*/false));
+  category->AddTypeSummary(
+      "^([A-Za-z]+::)?(__bf16|(bfloat16|hifloat8|(float8|"
+      "fp8|float4|fp4x2)_e[1-8]m[0-3](fn|x2)?)_t)$",
+      lldb::eFormatterMatchRegex,
+      std::make_shared<DeviceSummary>(IsOfDevice, DescribeNumber,
+                                      /*shows_children=*/false));
   DataVisualization::Categories::Enable(name);
 }
 
