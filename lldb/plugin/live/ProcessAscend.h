@@ -113,8 +113,8 @@ private:
   std::optional<Halted> m_halted;
   bool m_is_host_running = false;
 
-  /// Whether the last resume was a core's step.
   std::atomic<bool> m_is_resumed = false;
+  /// Whether the last resume was a core's step.
   std::atomic<bool> m_is_core_step = false;
   std::atomic<bool> m_is_pause_wanted = false;
   bool m_is_device_stop = false;
