@@ -55,7 +55,7 @@ def run(kernel, seed):
         else:
             debugger.sendline(chance.choice(COMMANDS))
         listen(debugger, chance.uniform(0, chance.choice([0, 0.001, 0.005, 0.02, 0.1])))
-    insist(debugger, "p/x 48879", "0x0000beef")
+    insist(debugger, "process status", r"Process \d+ (stopped|exited)")
     insist(debugger, "quit", pexpect.EOF)
     if debugger.wait() != 0:
         sys.exit(f"seed {seed} ended with {debugger.exitstatus}, signal {debugger.signalstatus}")
