@@ -34,7 +34,7 @@ class Client extends DebugClient {
     this.ended = new Promise((resolve) => this._adapterProcess.on("exit", resolve));
     await this.send("initialize", {
       adapterID: "msdebug", linesStartAt1: true, columnsStartAt1: true, pathFormat: "path",
-      supportsInvalidatedEvent: true,
+      supportsInvalidatedEvent: !this.isPlain,
     });
     const initialized = this.waitForEvent("initialized");
     const begun = this.send(request, settings);

@@ -101,6 +101,20 @@ async function changeSimtThread(ide) {
   assert.equal(await ide.evaluate("$thread", threadId), "3");
 }
 
+async function askAgainAfterCommand(ide) {
+  ide.isPlain = true;
+  const { threadId } = await ide.begin("attach", { coreFile: `${build}/test/cores/a5_simt.core` });
+  const readRegister = async () => {
+    const { scopes } = await ide.ask("scopes", { frameId: (await ide.getFrame(threadId)).id });
+    const simt = (await ide.getChildren(scopes[2])).find((set) => /simt/i.test(set.name));
+    return (await ide.getChildren(simt)).find((register) => register.name == "R1").value;
+  };
+  const before = await readRegister();
+  await ide.evaluate("ascend thread 3", threadId, "repl");
+  assert.notEqual(await readRegister(), before);
+  assert.equal(Number(await readRegister()), Number(await ide.evaluate("$R1", threadId)));
+}
+
 async function openCore(ide) {
   const stop = await ide.begin("attach", { coreFile: `${build}/test/cores/a2_aiv_single.core` });
   assert.equal(stop.threadId, await ide.findThread("aiv 8"));
@@ -129,4 +143,4 @@ async function attach(ide) {
 
 runAll(() => new Client("env", "msdebug-dap"),
        [debugKernel, useConditionAndLogPoint, pauseAmidConditions, logEveryCore, meetFault,
-        changeSimtThread, openCore, attach]);
+        changeSimtThread, askAgainAfterCommand, openCore, attach]);
