@@ -94,18 +94,18 @@ Expected<Outcome> Stepper::Accept(Expected<Halt> halt) {
   ++m_halts;
   if (auto word = m_control.GetTraps().Decode(GetPc()))
     m_position = m_halt.view.thread ? Position::Simt : word->position;
+  Watches &watches = m_control.GetWatches();
+  if (!m_halt.view.thread)
+    watches.EndOfThreads(m_halt.view.core);
   if (m_halt.reason != Halt::Reason::Stepped)
     return Outcome::Interrupted;
 
-  Expected<std::optional<uint32_t>> change =
-      m_control.GetWatches().FindChange(m_halt.view.core);
-  if (change && !*change && m_watcher)
-    change = m_control.GetWatches().FindChange(*m_watcher);
-  if (!change)
-    return change.takeError();
-  if (*change) {
+  std::optional<uint32_t> change = watches.FindChange(m_halt.view.core);
+  if (!change && m_watcher)
+    change = watches.FindChange(*m_watcher);
+  if (change) {
     m_halt.reason = Halt::Reason::Watchpoint;
-    m_halt.watch = **change;
+    m_halt.watch = *change;
     return Outcome::Interrupted;
   }
 

@@ -28,26 +28,47 @@ std::vector<uint32_t> Watches::List(std::optional<CoreId> core) const {
   return ids;
 }
 
+bool Watches::Watch::IsShared() const {
+  // A plain pointer holds an address of either the stack or GM.
+  return space == MemorySpace::GM ||
+         (space == MemorySpace::Stack && address >= kStackWindowEnd);
+}
+
 bool Watches::IsShared(CoreId core) const {
   return llvm::any_of(llvm::make_second_range(m_watches), [&](auto &watch) {
-    // A plain pointer holds an address of either the stack or GM.
-    return watch.view.core == core && (watch.space == MemorySpace::GM ||
-                                       (watch.space == MemorySpace::Stack &&
-                                        watch.address >= kStackWindowEnd));
+    return watch.view.core == core && watch.IsShared();
   });
 }
 
-Expected<std::optional<uint32_t>> Watches::FindChange(CoreId core) {
+std::optional<uint32_t> Watches::FindChange(CoreId core) {
   for (uint32_t id : List(core)) {
     Watch &watch = m_watches.at(id);
     std::vector<uint8_t> now(watch.bytes.size());
     if (Error error =
             m_device.ReadMemory(watch.view, watch.space, watch.address, now))
-      return error;
-    if (std::exchange(watch.bytes, now) != now)
+      End(id, toString(std::move(error)));
+    else if (std::exchange(watch.bytes, now) != now)
       return id;
   }
   return std::nullopt;
+}
+
+void Watches::EndAll(std::optional<CoreId> core, llvm::StringRef cause) {
+  for (uint32_t id : List(core))
+    End(id, cause.str());
+}
+
+void Watches::EndOfThreads(CoreId core) {
+  for (uint32_t id : List(core))
+    if (const Watch &watch = m_watches.at(id);
+        watch.view.thread && watch.space == MemorySpace::Stack &&
+        !watch.IsShared())
+      End(id, "its vector function has returned");
+}
+
+void Watches::End(uint32_t id, std::string cause) {
+  Remove(id);
+  m_ended[id] = std::move(cause);
 }
 
 } // namespace ascend

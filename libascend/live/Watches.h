@@ -22,7 +22,16 @@ public:
   /// Whether one of the core's is in memory that other cores can write.
   bool IsShared(CoreId core) const;
   /// One of the core's that has changed since it was last asked about.
-  Expected<std::optional<uint32_t>> FindChange(CoreId core);
+  /// Those that can no longer be read end.
+  std::optional<uint32_t> FindChange(CoreId core);
+  /// Of one core, or of all.
+  void EndAll(std::optional<CoreId> core, llvm::StringRef cause);
+  /// Ends those on the stacks of the core's SIMT threads.
+  void EndOfThreads(CoreId core);
+  /// Those that have ended since it was last asked, with the cause.
+  std::map<uint32_t, std::string> TakeEnded() {
+    return std::exchange(m_ended, {});
+  }
 
 private:
   struct Watch {
@@ -30,10 +39,15 @@ private:
     MemorySpace space;
     uint64_t address;
     std::vector<uint8_t> bytes;
+
+    bool IsShared() const;
   };
+
+  void End(uint32_t id, std::string cause);
 
   Device &m_device;
   std::map<uint32_t, Watch> m_watches;
+  std::map<uint32_t, std::string> m_ended;
 };
 
 } // namespace ascend

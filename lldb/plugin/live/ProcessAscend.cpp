@@ -259,11 +259,27 @@ std::optional<Status> ProcessAscend::SetTrap(BreakpointSite &site,
     if (Error error = is_enabled ? traps.Insert(address, Traps::Owner::User)
                                  : traps.Remove(address, Traps::Owner::User)) {
       m_devices.NoteFailure();
+      m_is_trap_refused |= is_enabled;
       return Status::FromError(std::move(error));
     }
+    m_is_trap_freed |= m_is_trap_refused && !is_enabled;
   }
   site.SetEnabled(is_enabled);
   return Status();
+}
+
+/// Hardware breakpoints are few, so one that was refused may fit now.
+void ProcessAscend::RetryRefusedTraps() {
+  if (!std::exchange(m_is_trap_freed, false))
+    return;
+  m_is_trap_refused = false;
+  for (const lldb::BreakpointSP &breakpoint :
+       GetTarget().GetBreakpointList().Breakpoints())
+    for (size_t index = 0; index < breakpoint->GetNumLocations(); ++index)
+      if (lldb::BreakpointLocationSP location =
+              breakpoint->GetLocationAtIndex(index);
+          location->IsEnabled() && FindLoad(location->GetLoadAddress()))
+        consumeError(location->ResolveBreakpointSite());
 }
 
 Status ProcessAscend::EnableBreakpointSite(BreakpointSite *site) {

@@ -100,10 +100,10 @@ private:
   void HideHostStops();
   void FocusOnCauseAfterStep();
   std::optional<Status> SetTrap(BreakpointSite &site, bool is_enabled);
+  void RetryRefusedTraps();
   Error SetWatch(Watchpoint &watchpoint, bool is_enabled);
   void StepWatchedCore();
-  void EndWatches(Session &session, llvm::StringRef cause,
-                  std::optional<CoreId> core);
+  void DisableEndedWatches();
 
   /// Keeps a resume whole: the host may stop again before it is over.
   std::mutex m_resume_mutex;
@@ -118,6 +118,7 @@ private:
   std::atomic<bool> m_is_core_step = false;
   std::atomic<bool> m_is_pause_wanted = false;
   bool m_is_device_stop = false;
+  bool m_is_trap_refused = false, m_is_trap_freed = false;
   /// The core of the last step, until it stops itself or the command is over.
   lldb::tid_t m_stepped = LLDB_INVALID_THREAD_ID;
   std::string m_notice;

@@ -31,6 +31,7 @@ Status ProcessAscend::WillResume() {
 
   for (const auto &[thread, signal] : m_hidden_signals)
     thread->SetResumeSignal(signal);
+  RetryRefusedTraps();
   m_cores.PassBreakpoint(has_stopped);
   StepWatchedCore();
   m_cores.WillResume();
@@ -81,7 +82,9 @@ Status ProcessAscend::DoResume(lldb::RunDirection direction) {
   if (status.Success() && !is_host_alone) {
     m_cores.Clear();
     for (Session *session : m_devices.GetSessions())
-      EndWatches(*session, "its core is running freely", std::nullopt);
+      session->control->GetWatches().EndAll(std::nullopt,
+                                            "its core is running freely");
+    DisableEndedWatches();
     m_devices.GetMonitor().Watch();
   }
   return status;
@@ -215,8 +218,9 @@ void ProcessAscend::RefreshStateAfterStop() {
     ProcessGDBRemote::RefreshStateAfterStop();
 
   if (halted && halted->halt.reason == Reason::Ended)
-    EndWatches(*halted->session, "its core has finished its block",
-               halted->halt.view.core);
+    halted->session->control->GetWatches().EndAll(
+        halted->halt.view.core, "its core has finished its block");
+  DisableEndedWatches();
 
   Show(halted, cause);
   if (cause && cause->GetID() == m_stepped &&

@@ -67,13 +67,13 @@ void ProcessAscend::StepWatchedCore() {
   }
 }
 
-void ProcessAscend::EndWatches(Session &session, llvm::StringRef cause,
-                               std::optional<CoreId> core) {
-  for (uint32_t id : session.control->GetWatches().List(core)) {
-    GetTarget().DisableWatchpointByID(id);
-    GetTarget().GetDebugger().GetAsyncOutputStream()->Format(
-        "Watchpoint {0} is disabled: {1}.\n", id, cause);
-  }
+void ProcessAscend::DisableEndedWatches() {
+  for (Session *session : m_devices.GetSessions())
+    for (const auto &[id, cause] : session->control->GetWatches().TakeEnded()) {
+      GetTarget().DisableWatchpointByID(id);
+      GetTarget().GetDebugger().GetAsyncOutputStream()->Format(
+          "Watchpoint {0} is disabled: {1}.\n", id, cause);
+    }
 }
 
 } // namespace ascend::plugin

@@ -72,12 +72,16 @@ void RewriteQualifiers(std::string &text, std::string &prefix) {
 /// From registers, as a breakpoint's condition is compiled only once.
 void AddSimtBuiltins(const ExecutionContext &context, llvm::StringRef text,
                      std::string &prefix) {
+  constexpr const char *kNoGrid =
+      R"x(_Pragma("GCC error \"the device does not tell the grid's shape; $block is the block's linear number\""))x";
   prefix += "struct __dim3 { unsigned x, y, z; };\n";
   for (const auto &[name, members] :
        {std::pair<std::string, const char *>("blockDim",
                                              "$dim_x, $dim_y, $dim_z"),
         {"threadIdx", "$thread % $dim_x, $thread / $dim_x % $dim_y, $thread / "
-                      "$dim_x / $dim_y"}})
+                      "$dim_x / $dim_y"},
+        {"blockIdx", kNoGrid},
+        {"gridDim", kNoGrid}})
     // A macro would hide the program's own member or variable.
     if (text.contains(name) &&
         !llvm::Regex("(\\.|->|::) *" + name + "($|[^[:alnum:]_])")
