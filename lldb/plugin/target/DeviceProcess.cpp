@@ -137,16 +137,17 @@ std::optional<size_t> DeviceProcess::ReadDeviceMemory(addr_t address,
   if (status.Success())
     return bytes.size();
 
-  // An IDE's memory view asks for more than most buffers hold, and is to get
-  // what there is. That is not worth the requests for a mere value.
-  constexpr size_t kLargestValue = 1024;
+  // A string or an IDE's memory view asks for more than a buffer may hold, and
+  // is to get what there is. That is not worth the requests for a mere number.
+  constexpr size_t kLargestNumber = 8;
   // Nor is it where nothing can be read, as each request may be timing out.
-  if (bytes.size() <= kLargestValue || llvm::errorToBool(read(0, 1)))
+  if (bytes.size() <= kLargestNumber || llvm::errorToBool(read(0, 1)))
     return 0;
   size_t done = 0;
   for (size_t count = std::bit_floor(bytes.size() - 1); count; count /= 2)
     if (done + count < bytes.size() && !llvm::errorToBool(read(done, count)))
       done += count;
+  std::ranges::fill(bytes.drop_front(done), 0); // LLDB looks there for a NUL.
   return done;
 }
 

@@ -34,6 +34,11 @@ Error SetPlace(const ExecutionContext &context, addr_t address,
     subject.space = is_global ? MemorySpace::GM : place->space;
     return Error::success();
   }
+  if (std::optional<Load> load =
+          process ? process->FindLoad(address) : std::nullopt) {
+    subject.device = load->device.get(); // A kernel's constants.
+    return Error::success();
+  }
   // Host code keeps the device's addresses in ordinary pointers.
   for (const std::shared_ptr<Device> &device :
        process ? process->GetDevices() : std::vector<std::shared_ptr<Device>>())
