@@ -1,5 +1,6 @@
 #include "simulator/compiler/Backend.h"
 
+#include "simulator/compiler/Assignments.h"
 #include "simulator/compiler/Registers.h"
 #include "simulator/compiler/TrueLocations.h"
 
@@ -139,10 +140,12 @@ void Backend::Optimize(Module &module) {
   if (m_optimization) {
     UnmarkHelpers(module);
     if (IsForCore()) {
-      run("always-inline,function(sroa)");
+      run("always-inline,function(sroa),cgscc(inline,function(sroa))");
       ProtectVariables(module);
     }
     run("default<O2>,globaldce");
+    if (IsForCore())
+      RestoreAssignments(module);
   } else {
     // Our headers' own helpers are optimised at -O0 too, or they would make
     // kernels slow and their frames large.

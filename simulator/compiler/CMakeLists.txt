@@ -1,9 +1,9 @@
 find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 
 add_executable(msdebug-cc
-  Backend.cpp DeviceElf.cpp DeviceCode.cpp Entries.cpp Frontend.cpp FunctionClasses.cpp
-  HostProgram.cpp Inlining.cpp Invocation.cpp Lowering.cpp Main.cpp Options.cpp Registers.cpp
-  TemplateLists.cpp Toolchain.cpp TrueLocations.cpp Variables.cpp)
+  Assignments.cpp Backend.cpp DeviceElf.cpp DeviceCode.cpp Entries.cpp Frontend.cpp
+  FunctionClasses.cpp HostProgram.cpp Inlining.cpp Invocation.cpp Lowering.cpp Main.cpp Options.cpp
+  Registers.cpp TemplateLists.cpp Toolchain.cpp TrueLocations.cpp Variables.cpp)
 target_link_libraries(msdebug-cc PRIVATE ascend-chip llvm-shared ${CLANG_LIBRARY})
 # Its time is spent inside LLVM, so optimising it would only slow the build.
 target_compile_options(msdebug-cc PRIVATE -O0)

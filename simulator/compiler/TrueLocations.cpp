@@ -1,13 +1,15 @@
 #include "simulator/compiler/TrueLocations.h"
 
+#include "simulator/compiler/Assignments.h"
+
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Support/CommandLine.h"
@@ -93,15 +95,21 @@ struct DropUnsafeLocations : MachineFunctionPass {
   }
 };
 
-/// The integers that variables become just before `instruction`.
-SmallVector<Value *> GetDescribedValues(const Instruction &instruction) {
-  SmallVector<Value *> values;
-  for (DbgVariableRecord &record :
-       filterDbgVars(instruction.getDbgRecordRange()))
-    for (Value *value : record.location_ops())
-      if (isa<Instruction>(value) && value->getType()->isIntegerTy())
-        values.push_back(value);
-  return values;
+/// A variable on the stack is right only if each store to it is made, and in
+/// its turn.
+void PinStore(Instruction &instruction) {
+  if (auto *store = dyn_cast<StoreInst>(&instruction))
+    if (!store->getPointerAddressSpace())
+      store->setVolatile(true);
+  if (auto *transfer = dyn_cast<MemIntrinsic>(&instruction))
+    if (!transfer->getDestAddressSpace())
+      transfer->setVolatile(ConstantInt::getTrue(instruction.getContext()));
+}
+
+/// InstCombine would describe a scalar by what is stored under its own name,
+/// and miss what is stored through a pointer. It leaves arrays alone.
+void PinSlot(AllocaInst &slot) {
+  slot.setAllocatedType(ArrayType::get(slot.getAllocatedType(), 1));
 }
 
 } // namespace
@@ -116,10 +124,15 @@ void RequireTrueLocations() {
       [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
         if (!machine.getTargetTriple().isRISCV())
           return;
+        passes->insertPass(&FinalizeISelID, CreateAssignmentPlacer());
         passes->insertPass(&LiveDebugValuesID, new DropUnsafeLocations);
         // It moves a register's next value ahead of a location that names the
         // last one, and the simulator has no pipeline to fill.
         passes->disablePass(&MachineSchedulerID);
+        // Where two branches begin or end alike, the code that they come to
+        // share keeps the locations of one.
+        passes->disablePass(&BranchFolderPassID);
+        passes->setEnableTailMerge(false);
       });
 }
 
@@ -130,14 +143,18 @@ void ProtectVariables(Module &module) {
   gate.setDisabled("Loop Strength Reduction");
   module.getContext().setOptPassGate(gate);
 
-  // Many passes rewrite a value in place if its uses cannot tell, and a debug
-  // record counts as no use.
+  if (module.debug_compile_units().empty())
+    return;
   for (Function &function : module)
-    for (Instruction &instruction : instructions(function))
-      for (Value *value : GetDescribedValues(instruction))
-        IRBuilder<>(&instruction)
-            .CreateIntrinsic(Intrinsic::fake_use, {}, value)
-            ->setDebugLoc({});
+    for (Instruction &instruction : instructions(function)) {
+      PinStore(instruction);
+      if (auto *slot = dyn_cast<AllocaInst>(&instruction))
+        PinSlot(*slot);
+      // One call for two branches would have the line of neither.
+      if (auto *call = dyn_cast<CallInst>(&instruction))
+        call->setCannotMerge();
+    }
+  ConvertAssignmentsToUses(module);
 }
 
 } // namespace ascend::cc
