@@ -1,6 +1,6 @@
 #include "simulator/compiler/Assignments.h"
 
-#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -68,28 +68,6 @@ bool CanMove(const MachineInstr &note) {
          });
 }
 
-struct AssignmentPlacer : MachineFunctionPass {
-  static inline char identity;
-  AssignmentPlacer() : MachineFunctionPass(identity) {}
-
-  bool runOnMachineFunction(MachineFunction &function) override {
-    DenseMap<const DILocation *, MachineInstr *> uses;
-    SmallVector<MachineInstr *> notes;
-    for (MachineBasicBlock &block : function)
-      for (MachineInstr &instruction : block)
-        if (instruction.isFakeUse()) {
-          uses.try_emplace(instruction.getDebugLoc(), &instruction);
-          instruction.setDebugLoc({});
-        } else if (CanMove(instruction)) {
-          notes.push_back(&instruction);
-        }
-    for (MachineInstr *note : notes)
-      if (MachineInstr *use = uses.lookup(note->getDebugLoc()))
-        note->moveBefore(use);
-    return true;
-  }
-};
-
 } // namespace
 
 void ConvertAssignmentsToUses(Module &module) {
@@ -112,6 +90,20 @@ void RestoreAssignments(Module &module) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(released);
 }
 
-Pass *CreateAssignmentPlacer() { return new AssignmentPlacer; }
+void PlaceAssignments(MachineFunction &function) {
+  DenseMap<const DILocation *, MachineInstr *> uses;
+  SmallVector<MachineInstr *> notes;
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &instruction : block)
+      if (instruction.isFakeUse()) {
+        uses.try_emplace(instruction.getDebugLoc(), &instruction);
+        instruction.setDebugLoc({});
+      } else if (CanMove(instruction)) {
+        notes.push_back(&instruction);
+      }
+  for (MachineInstr *note : notes)
+    if (MachineInstr *use = uses.lookup(note->getDebugLoc()))
+      note->moveBefore(use);
+}
 
 } // namespace ascend::cc

@@ -6,8 +6,8 @@
 #pragma once
 
 namespace llvm {
+class MachineFunction;
 class Module;
-class Pass;
 } // namespace llvm
 
 namespace ascend::cc {
@@ -18,7 +18,7 @@ void ConvertAssignmentsToUses(llvm::Module &module);
 void RestoreAssignments(llvm::Module &module);
 
 /// Instruction selection may move a record up to where its value is computed.
-/// This pass follows it, and returns each to its use.
-llvm::Pass *CreateAssignmentPlacer();
+/// This returns each to its use.
+void PlaceAssignments(llvm::MachineFunction &function);
 
 } // namespace ascend::cc

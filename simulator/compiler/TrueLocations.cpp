@@ -79,31 +79,42 @@ private:
   DenseMap<DebugVariable, Place> m_places;
 };
 
-struct DropUnsafeLocations : MachineFunctionPass {
+void DropUnsafeLocations(MachineFunction &function) {
+  for (MachineBasicBlock &block : function) {
+    LateMoves moves;
+    for (MachineInstr &note : block)
+      if (moves.IsLateMove(note) || HasUnsafeFormula(note))
+        for (MachineOperand &operand : note.debug_operands())
+          operand.ChangeToRegister(Register(), /*isDef=*/false);
+  }
+}
+
+/// Where branches meet, the allocator names a value's spill slot even if the
+/// value has yet to be stored there.
+void ForgetSpilledValues(MachineFunction &function) {
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &note : make_early_inc_range(block))
+      if (note.isDebugPHI() && note.getOperand(0).isFI())
+        note.eraseFromParent();
+}
+
+template <void Run(MachineFunction &)> struct PassOf : MachineFunctionPass {
   static inline char identity;
-  DropUnsafeLocations() : MachineFunctionPass(identity) {}
+  PassOf() : MachineFunctionPass(identity) {}
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    for (MachineBasicBlock &block : function) {
-      LateMoves moves;
-      for (MachineInstr &note : block)
-        if (moves.IsLateMove(note) || HasUnsafeFormula(note))
-          for (MachineOperand &operand : note.debug_operands())
-            operand.ChangeToRegister(Register(), /*isDef=*/false);
-    }
+    Run(function);
     return true;
   }
 };
 
-/// A variable on the stack is right only if each store to it is made, and in
+/// A variable in memory is right only if each store to it is made, and in
 /// its turn.
 void PinStore(Instruction &instruction) {
   if (auto *store = dyn_cast<StoreInst>(&instruction))
-    if (!store->getPointerAddressSpace())
-      store->setVolatile(true);
+    store->setVolatile(true);
   if (auto *transfer = dyn_cast<MemIntrinsic>(&instruction))
-    if (!transfer->getDestAddressSpace())
-      transfer->setVolatile(ConstantInt::getTrue(instruction.getContext()));
+    transfer->setVolatile(ConstantInt::getTrue(instruction.getContext()));
 }
 
 /// InstCombine would describe a scalar by what is stored under its own name,
@@ -124,8 +135,10 @@ void RequireTrueLocations() {
       [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
         if (!machine.getTargetTriple().isRISCV())
           return;
-        passes->insertPass(&FinalizeISelID, CreateAssignmentPlacer());
-        passes->insertPass(&LiveDebugValuesID, new DropUnsafeLocations);
+        passes->insertPass(&FinalizeISelID, new PassOf<PlaceAssignments>);
+        passes->insertPass(&StackMapLivenessID,
+                           new PassOf<ForgetSpilledValues>);
+        passes->insertPass(&LiveDebugValuesID, new PassOf<DropUnsafeLocations>);
         // It moves a register's next value ahead of a location that names the
         // last one, and the simulator has no pipeline to fill.
         passes->disablePass(&MachineSchedulerID);

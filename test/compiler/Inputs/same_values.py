@@ -102,6 +102,14 @@ def make_statements(rng: random.Random, count: int, floats: list[str], depth: in
     return "\n".join(statements)
 
 
+def make_kernel(seed: int) -> str:
+    """An odd seed keeps more values alive than there are registers."""
+    spares = [f"s{number}" for number in range(seed % 2 * 8)]
+    return "\n".join([*(f"float {name} = f * {name[1:]} + n;" for name in spares),
+                      make_statements(random.Random(seed), 12, FLOATS + spares),
+                      f"Probe(out, {' + '.join(FLOATS + INTEGERS + spares) if spares else 0});"])
+
+
 def flatten(value: lldb.SBValue, path: str) -> Iterator[tuple[str, str]]:
     if value.type.is_reference or value.name == "this":
         value = value.Dereference()
@@ -167,8 +175,7 @@ def main() -> None:
                    for paragraph in Path(sys.argv[2]).read_text().split("\n\n")}
     else:
         first, count = map(int, sys.argv[2:])
-        kernels = {f"seed {seed}": make_statements(random.Random(seed), 12, FLOATS)
-                   for seed in range(first, first + count)}
+        kernels = {f"seed {seed}": make_kernel(seed) for seed in range(first, first + count)}
     counts = [compare(Path(sys.argv[1]).resolve(), name, statements)
               for name, statements in kernels.items() if statements]
     known, right, wrong = map(sum, zip(*counts))
