@@ -79,13 +79,25 @@ private:
   DenseMap<DebugVariable, Place> m_places;
 };
 
+void Drop(MachineInstr &note) {
+  for (MachineOperand &operand : note.debug_operands())
+    operand.ChangeToRegister(Register(), /*isDef=*/false);
+}
+
 void DropUnsafeLocations(MachineFunction &function) {
   for (MachineBasicBlock &block : function) {
     LateMoves moves;
     for (MachineInstr &note : block)
       if (moves.IsLateMove(note) || HasUnsafeFormula(note))
-        for (MachineOperand &operand : note.debug_operands())
-          operand.ChangeToRegister(Register(), /*isDef=*/false);
+        Drop(note);
+    // LLVM ignores a location that covers no code, and may then take a
+    // variable's first value for its only one. It does heed a dropped one.
+    for (MachineInstr &note : reverse(block)) {
+      if (!note.isMetaInstruction())
+        break;
+      if (note.isDebugValue())
+        Drop(note);
+    }
   }
 }
 
