@@ -42,7 +42,7 @@ void ConvertToUse(DbgVariableRecord &record, Instruction &before) {
   record.eraseFromParent();
 }
 
-/// Returns the value if the record can describe it without a register.
+/// Returns the value if the use lets go of it, as it needs no register.
 Value *RestoreRecord(Instruction &use, const MDNode &assigns) {
   // A location that no other has pairs the two in machine code.
   DILocation *place = MDNode::replaceWithDistinct(use.getDebugLoc()->clone());

@@ -140,6 +140,8 @@ void Backend::Optimize(Module &module) {
   if (m_optimization) {
     UnmarkHelpers(module);
     if (IsForCore()) {
+      // A variable that a lambda or a method reaches leaves the stack only
+      // once that is inlined.
       run("always-inline,function(sroa),cgscc(inline,function(sroa))");
       ProtectVariables(module);
     }

@@ -12,8 +12,9 @@ namespace ascend::cc {
 /// starts.
 void RequireTrueLocations();
 
-/// Keeps the optimiser from changing a value that describes a variable. The
-/// variables must have left the stack already.
+/// Has the optimiser make each assignment, in its turn. A variable that is
+/// still on the stack stays there. `RestoreAssignments` must follow the
+/// optimiser.
 void ProtectVariables(llvm::Module &module);
 
 } // namespace ascend::cc
