@@ -209,6 +209,7 @@ private:
       Export(unit, kernel);
     LowerFunctions(unit, m_options.optimization);
     MarkFunctionClasses(unit);
+    KeepDescribedTables(*unit.module);
     if (!m_options.optimization)
       LimitInlining(*unit.module);
 

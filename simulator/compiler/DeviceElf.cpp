@@ -37,6 +37,8 @@ ELF::Elf64_Ehdr &GetHeader(std::string &elf) {
 }
 
 void ConvertToDeviceElf(std::string &elf, TargetFlags chip_flags) {
+  // A section that is kept for the debugger would make it a GNU file.
+  GetHeader(elf).e_ident[ELF::EI_OSABI] = ELF::ELFOSABI_NONE;
   GetHeader(elf).e_machine = kDeviceMachine;
   GetHeader(elf).e_flags = uint32_t(chip_flags) | kStandInMark;
   const ELF::Elf64_Shdr &text = *FindSection(elf, ".text");

@@ -4,6 +4,7 @@
 #include "simulator/compiler/Invocation.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -140,6 +141,37 @@ std::string GetIdentity(const FunctionDecl &function) {
   return identity;
 }
 
+/// Code reads a nameless copy of a `constexpr` array, so Clang would neither
+/// emit nor describe the array itself.
+class TableEmitter : public ASTConsumer {
+public:
+  explicit TableEmitter(CodeGenerator &generator) : m_generator(generator) {}
+
+private:
+  void HandleTranslationUnit(ASTContext &ast) override {
+    if (!ast.getDiagnostics().hasErrorOccurred())
+      Emit(*ast.getTranslationUnitDecl());
+  }
+
+  void Emit(const DeclContext &scope) {
+    const ASTContext &ast = scope.getParentASTContext();
+    for (const Decl *member : scope.decls()) {
+      if (member->isTemplated() ||
+          ast.getSourceManager().isInSystemHeader(member->getLocation()))
+        continue;
+      if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(member))
+        Emit(*cast<DeclContext>(member));
+      const auto *table = dyn_cast<VarDecl>(member);
+      if (table && table->isConstexpr() && table->isReferenced() &&
+          table->getType()->isArrayType() &&
+          ast.getBaseElementType(table->getType())->isArithmeticType())
+        m_generator.GetAddrOfGlobal(table, /*isForDefinition=*/false);
+    }
+  }
+
+  CodeGenerator &m_generator;
+};
+
 class TranslateAction : public ASTFrontendAction {
 public:
   TranslateAction(const Options &options, Unit &unit)
@@ -168,6 +200,8 @@ private:
     consumers.push_back(std::make_unique<BodySkipper>(
         m_unit.side == Side::Host,
         m_options.product != Options::Product::Kernel));
+    if (m_unit.side != Side::Host)
+      consumers.push_back(std::make_unique<TableEmitter>(*generator));
     consumers.push_back(std::move(generator));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }

@@ -116,6 +116,17 @@ Error PlaceUbVariables(Unit &unit, uint32_t ub_size) {
   return Error::success();
 }
 
+void KeepDescribedTables(Module &module) {
+  SmallVector<GlobalValue *> tables;
+  for (GlobalVariable &variable : module.globals())
+    if (variable.isConstant() && variable.hasInitializer() &&
+        !variable.hasPrivateLinkage() && variable.getValueType()->isArrayTy() &&
+        variable.hasMetadata(LLVMContext::MD_dbg) &&
+        !variable.getInitializer()->needsRelocation())
+      tables.push_back(&variable);
+  appendToUsed(module, tables);
+}
+
 Error LowerVariables(Module &module) {
   for (GlobalVariable &variable : module.globals())
     if (Error error = LowerVariable(variable))

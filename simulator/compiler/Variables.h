@@ -12,6 +12,9 @@ constexpr llvm::StringLiteral kPerCoreSection = ".bl_uninit";
 /// stands for the rest of UB.
 Error PlaceUbVariables(Unit &unit, uint32_t ub_size);
 
+/// Keeps constant arrays for the debugger, even if no code reads them.
+void KeepDescribedTables(llvm::Module &module);
+
 /// Follows the optimiser, which knows more without it.
 Error LowerVariables(llvm::Module &module);
 
