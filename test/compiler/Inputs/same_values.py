@@ -96,7 +96,8 @@ def make_statements(rng: random.Random, count: int, floats: list[str], depth: in
                 "p = q;", "q = w.pair;", "w.pair = p;", "p = {};", "Swap(p, q);",
                 f"Swap({x}, {y});", f"p.Add(out, {value});", f"Alias{{&{x}}}({value});",
                 f"({test} ? {x} : {z}) = {value};", f"a[{j} & 1] = {value};", f"Bump(out, {x});",
-                f"Ignore(out, w, {i} + 1, {x});", "w = Change(out, w);", f"q = Turn(out, p, {x});"]))
+                f"Ignore(out, w, {i} + 1, {x});", "w = Change(out, w);",
+                f"q = Turn(out, p, {x});"]))
         if rng.random() < 0.3:
             statements.append(f"Probe(out, {x});")
     return "\n".join(statements)
