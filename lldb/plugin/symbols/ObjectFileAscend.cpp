@@ -31,14 +31,17 @@ static std::optional<DeviceImage> ReadFirstImage(const FileSpec &file,
   return images ? std::optional(images->front()) : std::nullopt;
 }
 
+static ArchSpec GetDeviceArchitecture() {
+  return ArchSpec(eArchTypeELF, kDeviceMachine, LLDB_INVALID_CPUTYPE);
+}
+
 static size_t GetModuleSpecifications(const FileSpec &file,
                                       lldb::DataBufferSP &header,
                                       lldb::offset_t, lldb::offset_t offset,
                                       lldb::offset_t, ModuleSpecList &specs) {
   if (!header || !ReadFirstImage(file, header->GetData(), offset))
     return 0;
-  specs.Append(ModuleSpec(
-      file, ArchSpec(eArchTypeELF, kDeviceMachine, LLDB_INVALID_CPUTYPE)));
+  specs.Append(ModuleSpec(file, GetDeviceArchitecture()));
   return 1;
 }
 
@@ -123,8 +126,11 @@ ObjectFileAscend::ObjectFileAscend(const lldb::ModuleSP &module,
                         lldb::eByteOrderLittle, sizeof(addr_t)),
                     0, &file, 0, code->GetLinkedElf().size()),
       m_code(std::move(code)) {
-  GetArchitecture(); // Parses the headers, which the rest takes for granted.
+  // Parses the headers, which the rest takes for granted.
+  ObjectFileELF::GetArchitecture();
 }
+
+ArchSpec ObjectFileAscend::GetArchitecture() { return GetDeviceArchitecture(); }
 
 void ObjectFileAscend::ParseSymtab(Symtab &symtab) {
   SectionList &sections = *GetModule()->GetSectionList();

@@ -33,6 +33,8 @@ public:
   llvm::StringRef GetPluginName() override { return "ascend"; }
   /// Never the target's executable, whatever the header says.
   Type CalculateType() override { return eTypeSharedLibrary; }
+  /// With no operating system, or Clang would have no target for its types.
+  ArchSpec GetArchitecture() override;
   void ParseSymtab(Symtab &symtab) override;
   bool SetLoadAddress(Target &target, addr_t value, bool is_offset) override;
 
