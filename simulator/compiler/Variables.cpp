@@ -44,8 +44,17 @@ Error LowerVariable(GlobalVariable &variable) {
                 "is loaded; compute the address in the kernel, and use no "
                 "virtual functions",
                 demangle(variable.getName()));
-  if (!variable.isConstant() && variable.getInitializer()->isNullValue())
+  bool is_block_local = variable.getSection() == ".block_local";
+  if (is_block_local)
+    variable.setSection("");
+  if (variable.isConstant())
+    return Error::success();
+  if (variable.getInitializer()->isNullValue())
     MakePerCore(variable);
+  else if (is_block_local)
+    return Fail("{0} is __BLOCK_LOCAL__, so it can only start at zero; assign "
+                "its value in the kernel",
+                demangle(variable.getName()));
   return Error::success();
 }
 

@@ -53,7 +53,7 @@
 #define __local_mem__ __ubuf__
 #define __fbuf__ __attribute__((address_space(7)))
 #define __kfc_workspace__ __attribute__((annotate("msdebug.workspace")))
-#define __BLOCK_LOCAL__ __attribute__((device))
+#define __BLOCK_LOCAL__ __attribute__((device, section(".block_local")))
 #define GM_ADDR __gm__ uint8_t *
 
 typedef __fp16 half;
